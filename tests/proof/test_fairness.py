@@ -81,3 +81,25 @@ def test_undone_faces_count_reused_ones_count_once_and_sealed_ones_are_only_a_nu
     assert (hers["rolls"], hers["sealed"], hers["revealed"]) == (6, 2, 1)
     assert {key: die["faces"] for key, die in dice(ana).items()} == {("m2", 8): 4}
     assert {key: die["faces"] for key, die in dice(gm).items()} == {("m1", 8): 3, ("m2", 8): 4}
+
+
+def test_a_roll_whose_entered_faces_were_corrected_counts_once_as_it_now_stands(server):
+    gm, ana, *_ = server.new_table()
+
+    def counted():
+        bins = dice(ana, "entered")["m1", 6]["bins"]
+        faces = [each["low"] for each in bins for _ in range(each["count"])]
+        return ana.get("/fairness")["rolls"], faces
+
+    gm.give("RollDice", id="typo", expression="2d6", dice=[1, 2])
+    gm.give("Correct", command="typo", faces=[5])
+    assert counted() == (1, [2, 5])
+    gm.give("Correct", command="typo", faces=[6, 6])
+    assert counted() == (1, [6, 6])
+    gm.give("Undo")
+    assert counted() == (1, [2, 5])
+    gm.give("Undo")
+    assert counted() == (1, [1, 2])
+    ana.give("OpenDispute", roll=1, reason="Cocked")
+    gm.give("RuleOnDispute", roll=1, ruling="overturned", remedy="reroll", dice=[3, 4])
+    assert counted() == (2, [1, 2, 3, 4])

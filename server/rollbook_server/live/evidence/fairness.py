@@ -57,7 +57,7 @@ class Fairness(Struct, frozen=True):
 
 def fairness(log: StoredLog, now: State, reader: Member) -> Fairness:
     count = counted(log, now, reader)
-    server, entered = (_judged(tally, now) for tally in count.by_source.values())
+    server, entered = _judged(count.by_source["server"], now), _judged(count.entered(now), now)
     sealed = count.unseen - count.revealed
     witnessing = mishaps(now, count.voids, count.drops)
     return Fairness(server, entered, count.thrown, sealed, count.revealed, witnessing)

@@ -13,6 +13,7 @@ from rollbook_domain.kernel.model.audience import admits
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.model.table import Member
 from rollbook_domain.kernel.table.witnesses import RollVoided, WitnessLeft
+from rollbook_server.live.evidence.reentries import reentries
 from rollbook_server.store.dice import Faces, entries_at, pages_of_faces
 from rollbook_server.store.log import StoredLog
 
@@ -22,6 +23,21 @@ _MOST_DICE_KEPT = 5_000
 
 # The count in each bin, by member and number of sides.
 Tally = dict[tuple[str, int], list[int]]
+
+# The sides and the face of each die.
+Dice = list[tuple[int, int]]
+
+
+class Reentry(Struct, frozen=True):
+    """The correction that starts at `by` gave roll number `roll` the faces `now`, in place of those
+    that were first entered. It is `seen` if the reader may see both."""
+
+    by: int
+    roll: int
+    member: str
+    was: Dice
+    now: Dice
+    seen: bool
 
 
 class Counted(Struct):
@@ -36,6 +52,18 @@ class Counted(Struct):
     revealed: int = 0
     voids: Counter[str] = field(default_factory=Counter)
     drops: Counter[str] = field(default_factory=Counter)
+    # By the number of the roll that holds the new faces, oldest first.
+    reentered: dict[int, Reentry] = field(default_factory=dict)
+
+    def entered(self, now: State) -> Tally:
+        """The real dice, with their faces as the corrections in effect have left them."""
+        standing = {each.first for each in now.timeline.corrections}
+        latest = {e.roll: e for e in self.reentered.values() if e.seen and e.by in standing}
+        tally = deepcopy(self.by_source["entered"])
+        for each in latest.values():
+            _add(tally, each.member, each.was, -1)
+            _add(tally, each.member, each.now)
+        return {die: counts for die, counts in tally.items() if any(counts)}
 
 
 # By reader's id and role, oldest reading first. They go when the session leaves memory. Threads
@@ -65,7 +93,16 @@ def _dice_in(count: Counted) -> int:
 
 
 def _count_on(count: Counted, log: StoredLog, now: State, reader: Member) -> Counted:
+    for new, old, by in reentries(log, count.seq + 1, now.seq):
+        old = count.reentered[old].roll if old in count.reentered else old
+        both = [found for each in (old, new) for found in _fresh_faces(log, [each])]
+        (first, was), (latest, dice) = both[0], both[-1]
+        if first.roll == old and first.source == "entered":
+            seen = admits(first.audience, reader) and admits(latest.audience, reader)
+            count.reentered[new] = Reentry(by, old, first.member, was, dice, seen)
     for row, dice in _fresh_faces(log, range(count.last_roll + 1, now.dice.rolls + 1)):
+        if row.roll in count.reentered:
+            continue
         count.thrown += 1
         if admits(row.audience, reader):
             _add(count.by_source[row.source], row.member, dice)
@@ -74,7 +111,7 @@ def _count_on(count: Counted, log: StoredLog, now: State, reader: Member) -> Cou
     opened: list[int] = []
     for line in log.lines(count.seq + 1, now.seq, [RollsRevealed, RollVoided, WitnessLeft]):
         if isinstance(event := line.event, RollsRevealed):
-            opened += event.rolls
+            opened += [roll for roll in event.rolls if roll not in count.reentered]
         elif isinstance(event, RollVoided):
             count.voids[event.member] += 1
             count.drops.update(each.member for each in event.silent)
@@ -85,12 +122,12 @@ def _count_on(count: Counted, log: StoredLog, now: State, reader: Member) -> Cou
     return count
 
 
-def _add(tally: Tally, member: str, dice: list[tuple[int, int]]) -> None:
+def _add(tally: Tally, member: str, dice: Dice, step: int = 1) -> None:
     for sides, face in dice:
         if sides > 1:
             if (counts := tally.get((member, sides))) is None:
                 counts = tally[member, sides] = [0] * _bin_count(sides)
-            counts[(face * len(counts) - 1) // sides] += 1
+            counts[(face * len(counts) - 1) // sides] += step
 
 
 def _bin_count(sides: int) -> int:
@@ -99,9 +136,7 @@ def _bin_count(sides: int) -> int:
     return max(even, default=min(sides, _MOST_BINS))
 
 
-def _fresh_faces(
-    log: StoredLog, numbers: Sequence[int]
-) -> Iterator[tuple[Faces, list[tuple[int, int]]]]:
+def _fresh_faces(log: StoredLog, numbers: Sequence[int]) -> Iterator[tuple[Faces, Dice]]:
     """Each of these rolls that threw a die, with the sides and the face of each. A face that a
     correction has kept was counted when it was first rolled."""
     for rows in pages_of_faces(log, numbers):
