@@ -46,7 +46,7 @@ from rollbook_domain.kernel.model.values import (
 )
 from rollbook_domain.kernel.rulebook import Rulebook
 from rollbook_domain.kernel.table.library import Definition, arguments_of
-from rollbook_domain.kernel.table.members import MemberRemoved, seat
+from rollbook_domain.kernel.table.members import MemberRemoved, keep_seated, seat
 
 __all__ = [
     "ENTERED_DICE",
@@ -107,6 +107,7 @@ __all__ = [
     "guard",
     "id_of",
     "joined_by",
+    "keep_seated",
     "named",
     "narrowed",
     "parse",

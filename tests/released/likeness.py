@@ -9,7 +9,7 @@ import re
 
 import jsonpatch
 
-from tests.released.mended import OFFERED_TO_MORE
+from tests.released.mended import OFFERED_TO_MORE, REWORDINGS
 
 _OFFERED = ("view", "actions", "commands")
 
@@ -22,13 +22,6 @@ def _offers(place):
 def _place(pointer):
     keys = [key.replace("~1", "/").replace("~0", "~") for key in pointer.split("/")[1:]]
     return ("view", *keys)
-
-
-def _refusal(refusal):
-    """Without the list of a command's arguments, which may grow."""
-    return refusal and refusal | {
-        "message": re.sub(r"( [A-Z]\w+ takes) [\w, ]+\.$", r"\1", refusal["message"])
-    }
 
 
 def _tellings(events):
@@ -91,6 +84,9 @@ class Likeness:
             else:
                 for at, pair in enumerate(zip(old, new, strict=True)):
                     yield from self.values(*pair, f"{path}/{at}", place)
+        elif isinstance(old, str) and isinstance(new, str):
+            if old != new and not any(reworded(old, new) for reworded in REWORDINGS):
+                yield f"{path} was {old!r}, and is now {new!r}"
         elif old != new or isinstance(old, bool) != isinstance(new, bool):
             yield f"{path} was {old!r}, and is now {new!r}"
 
@@ -107,7 +103,7 @@ class Likeness:
             yield f"/ held {list(old)} ({why[0]}), and now holds {list(new)} ({why[1]})"
             return
         for part in ("refusal", "preview_refusal"):
-            yield from self.values(_refusal(old.get(part)), _refusal(new.get(part)), f"/{part}")
+            yield from self.values(old.get(part), new.get(part), f"/{part}")
         keeps = any(each["type"] == "CommandsKept" for each in new.get("events", ()))
         compare = self._retold if keeps else self._events
         yield from compare(old.get("events", []), new.get("events", []))

@@ -4,6 +4,8 @@ Each function takes a recorded step and what comes of it today. It is true only 
 kind of step that its reason covers, and a test elsewhere holds the right value.
 """
 
+import re
+
 # A player is now offered it on their own turn.
 OFFERED_TO_MORE = ("NextTurn",)
 
@@ -110,4 +112,45 @@ def a_round_ends_when_the_last_in_it_leaves(step, came):
     return leaves and others != _kinds(came) and others == _kinds(step["came"])
 
 
+def a_side_may_have_any_name(step, came):
+    """It had to be an id, so "Space Marines" was refused."""
+    return _was_refused(step, "matching regex") and bool(
+        re.search(r"`args\.sides?(\[\d\])?`", step["came"]["refusal"]["message"])
+    )
+
+
 REASONS = [value for name, value in [*globals().items()] if callable(value) and name[0] != "_"]
+
+
+def _a_refusal_is_in_words(was, now):
+    """It was the decoder's, with patterns, types and paths. It still names the same field."""
+    cause = re.sub(r" ([A-Z]\w+ takes [\w, ]+|A command is \{.*)\.$", "", was)
+    if cause == was:
+        return False
+    decoders = re.match(r"Expected `|Object |Invalid enum|`args\S*` cannot take", cause)
+    if not decoders:
+        return now == re.sub(r" - at `args.*`", "", cause)
+    field = re.search(r"field `(\w+)`", cause) or re.search(r"`(?:args|\$)\.(\w+)", cause)
+    return not field or f"`{field[1]}`" in now
+
+
+def _a_refusal_suggests_what_was_meant(was, now):
+    said, hinted, _ = now.partition(" Did you mean ")
+    return bool(hinted) and said.startswith("There is no ") and was.startswith(said)
+
+
+def _no_command_is_used_as_a_verb(was, now):
+    return was.replace("can DefineSpell it", "can define it") == now
+
+
+# Each takes the release's words and today's. All else that came of the step must be as it was.
+REWORDINGS = [
+    _a_refusal_is_in_words,
+    _a_refusal_suggests_what_was_meant,
+    _no_command_is_used_as_a_verb,
+]
+
+
+def loosened(path):
+    """Whether a document may drop this rule for what a client sends: a side is no longer an id."""
+    return path[-1] == "pattern" and bool({"side", "sides", "initiative"} & set(path))

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.released.files import RELEASES, load
+from tests.released.mended import loosened
 from tests.support.server import ok
 
 PROSE = {"description", "summary"}
@@ -48,7 +49,7 @@ def losses(old, new, inputs, path=()):
                 continue
             if key in new:
                 yield from losses(old[key], new[key], inputs, (*path, key))
-            else:
+            elif not (is_input and loosened((*path, key))):
                 yield f"{where}/{key} is missing"
         if is_input and not names and "required" not in old and new.get("required"):
             yield f"{where} now has required: {new['required']}"

@@ -99,7 +99,7 @@ class Table:
         id: str | None = None,
     ) -> Self:
         """`dice` loads the server's dice, which must all be used. `entered` are real ones."""
-        order = self._order(command, dice=entered, id=id)
+        order = self._order(command, by, dice=entered, id=id)
         self._commit(order, self.member(by), LoadedSeeds(self.rng, dice or ()))
         if dice is not None:
             rolled = [face for roll in self.rolls for face in roll.faces]
@@ -131,7 +131,7 @@ class Table:
         raise AssertionError(f"Accepted, and not refused as {code}: {self.events}")
 
     def preview(self, command: Command | Sent, *, by: str = GM) -> Any:
-        order = self._order(command)
+        order = self._order(command, by)
         return plain(preview(self.state, self.member(by), order, self.past, self.limits))
 
     def odds(self, command: Command | Sent, *, by: str = GM) -> dict[str, Fraction]:
@@ -143,11 +143,11 @@ class Table:
         order = server_order(f"s{next(self._ids)}", command, self.limits, self.rules)
         self._commit(order, actor or self.member(GM), LoadedSeeds(self.rng))
 
-    def _order(self, command: Command | Sent, **envelope: object) -> Order:
+    def _order(self, command: Command | Sent, by: str, **envelope: object) -> Order:
         name, args = command if isinstance(command, tuple) else (command.stored_as, command)
         sent = {"id": f"c{next(self._ids)}", "type": name, "args": plain(args)}
         sent |= {key: value for key, value in envelope.items() if value is not None}
-        return read_order(sent, self.limits, self.rules)
+        return read_order(sent, self.limits, self.rules, self.state, self.member(by))
 
     def _commit(self, order: Order, actor: Member, seeds: LoadedSeeds) -> None:
         before, past = self.state, self.past if order.command.reads_past else None

@@ -9,6 +9,7 @@ import msgspec
 from fastapi import Request, Response
 from msgspec import Struct
 
+from rollbook_domain.kernel.deciding.faults import fault_in
 from rollbook_domain.kernel.deciding.text import check_text
 from rollbook_domain.kernel.model.errors import Malformed
 from rollbook_domain.kernel.model.limits import Limits, named
@@ -78,7 +79,7 @@ async def read_json(request: Request, kind: type[Body]) -> Body:
     try:
         return msgspec.convert(value, kind)
     except msgspec.ValidationError as error:
-        raise Malformed("bad_request", f"{error}.") from None
+        raise Malformed("bad_request", fault_in(value, kind, "The request", error)) from None
 
 
 def reply(value: object, status: int = 200) -> Response:

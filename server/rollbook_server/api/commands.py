@@ -49,5 +49,9 @@ async def _order(request: Request, seat: Seat, **defaults: str) -> Order:
     seat.session.rate_limits.count_command(seat.member)
     sent = parse_json(await read_bytes(request), services.limits)
     return read_order(
-        {**defaults, **sent} if isinstance(sent, dict) else sent, services.limits, services.rules
+        {**defaults, **sent} if isinstance(sent, dict) else sent,
+        services.limits,
+        services.rules,
+        seat.state,
+        seat.member,
     )

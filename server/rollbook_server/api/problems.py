@@ -1,6 +1,7 @@
 """Every failure as a stable code and a message, for HTTP and the socket alike."""
 
 import asyncio
+from collections.abc import Mapping
 from http import HTTPStatus
 
 from fastapi import FastAPI, Request, Response
@@ -27,6 +28,13 @@ _STATUSES: dict[type[Refusal], int] = {
     Uncertain: 503,
     NoRoom: 507,
 }
+# Pydantic's own words for these name a type or quote a pattern.
+_PLAINER = {
+    "int_parsing": "Give a whole number",
+    "float_parsing": "Give a number",
+    "bool_parsing": "Give true or false",
+    "string_pattern_mismatch": "Write it as its entry in /openapi.json shows",
+}
 
 
 class Problem(Struct, frozen=True):
@@ -47,6 +55,10 @@ def problem(status: int, code: str, message: str) -> Problem:
     return Problem(HTTPStatus(status).phrase, status, code, message, message, retry)
 
 
+def _cause(fault: Mapping[str, str]) -> str:
+    return _PLAINER.get(fault["type"], fault["msg"])
+
+
 def explained(error: Exception) -> Problem:
     if isinstance(error, StoreDown):
         log.warning("store_down", cause=str(error))
@@ -61,7 +73,7 @@ def explained(error: Exception) -> Problem:
     elif isinstance(error, ClientDisconnect):
         error = Malformed("cut_short", "The request ended before its body did.")
     elif isinstance(error, RequestValidationError):
-        causes = [f"`{each['loc'][-1]}`: {each['msg']}" for each in error.errors()]
+        causes = [f"`{each['loc'][-1]}`: {_cause(each)}" for each in error.errors()]
         error = Malformed("bad_parameter", f"{'; '.join(causes)}.")
     if isinstance(error, Refusal):
         status = next((s for kind, s in _STATUSES.items() if isinstance(error, kind)), 409)

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Awaitable
+from typing import get_args
 from urllib.parse import urlsplit
 
 import msgspec
@@ -10,6 +11,7 @@ from fastapi import APIRouter, WebSocket
 
 from rollbook_domain.kernel.deciding.catalog import in_play
 from rollbook_domain.kernel.deciding.envelope import read_order
+from rollbook_domain.kernel.deciding.faults import fault_in
 from rollbook_domain.kernel.model.errors import Malformed
 from rollbook_server.api.access import services_of
 from rollbook_server.api.bodies import lenient_json, parse_json, too_large
@@ -46,6 +48,13 @@ async def play(socket: WebSocket, session: str) -> None:
     with SOCKETS.track_inprogress():
         # In a task of its own, each wake-up is spared the climb through every middleware.
         await asyncio.create_task(_Conversation(services, protocol, session).run())
+
+
+def _fault_in_frame(sent: object, error: Exception) -> str:
+    for kind in get_args(Incoming):
+        if isinstance(sent, dict) and sent.get("op") == kind.__struct_config__.tag:
+            return fault_in(sent, kind, f"The frame `{sent['op']}`", error)
+    return "A frame has an `op`, which is hello, command or ping, or a witness's."
 
 
 def _origin_allowed(socket: WebSocket, services: Services) -> bool:
@@ -98,7 +107,13 @@ class _Conversation:
             else:
                 session, me = self._joined
                 session.rate_limits.count_command(me.member)
-                order = read_order(frame.command, self._services.limits, self._services.rules)
+                order = read_order(
+                    frame.command,
+                    self._services.limits,
+                    self._services.rules,
+                    session.state,
+                    me.member,
+                )
                 giving = self._services.give(session, me.ticket, order, sender=me)
                 if self._witness:
                     await self._witness.give_aside(self._rejecting(order.id, giving))
@@ -128,10 +143,8 @@ class _Conversation:
         try:
             frame: Incoming = _read_frame(text)
         except (msgspec.DecodeError, RecursionError) as error:
-            parse_json(text, self._services.limits)
-            raise Malformed(
-                "bad_frame", f"{error}. `op` is hello, command or ping, or a witness's."
-            ) from None
+            sent = parse_json(text, self._services.limits)
+            raise Malformed("bad_frame", _fault_in_frame(sent, error)) from None
         return frame
 
     async def _greet(self, hello: Hello) -> None:

@@ -41,13 +41,19 @@ def fail(message: str) -> NoReturn:
     raise typer.Exit(1)
 
 
+def _cause(fault: Any) -> str:
+    if fault["loc"][0] == "public_url":
+        return "Give an address with no path, such as https://dice.example.org"
+    return str(fault["msg"])
+
+
 def settings_from(**flags: Any) -> Settings:
     """A flag wins over its ROLLBOOK_* variable."""
     try:
         return Settings(**{name: value for name, value in flags.items() if value is not None})
     except ValidationError as error:
         causes = [
-            f"ROLLBOOK_{str(each['loc'][0]).upper()}: {each['msg']}" for each in error.errors()
+            f"ROLLBOOK_{str(each['loc'][0]).upper()}: {_cause(each)}" for each in error.errors()
         ]
         fail(f"{'; '.join(causes)}.")
 

@@ -4,7 +4,7 @@ from functools import cache
 
 from msgspec import inspect
 
-_type_of = cache(inspect.type_info)
+type_of = cache(inspect.type_info)
 
 
 class NotAChoice(ValueError):
@@ -14,23 +14,23 @@ class NotAChoice(ValueError):
 def tidied(args: object, kind: type) -> object:
     """Without the null fields that have no meaning of their own. Many languages send an optional
     field that way."""
-    return _tidied(args, _type_of(kind), "args")
+    return _tidied(args, type_of(kind), "args")
 
 
-def _forms(kind: inspect.Type) -> list[inspect.Type]:
+def forms_of(kind: inspect.Type) -> list[inspect.Type]:
     if isinstance(kind, inspect.Metadata):
-        return _forms(kind.type)
+        return forms_of(kind.type)
     if isinstance(kind, inspect.UnionType):
-        return [form for each in kind.types for form in _forms(each)]
+        return [form for each in kind.types for form in forms_of(each)]
     return [kind]
 
 
-def _takes_null(kind: inspect.Type) -> bool:
-    return any(isinstance(form, inspect.NoneType | inspect.AnyType) for form in _forms(kind))
+def takes_null(kind: inspect.Type) -> bool:
+    return any(isinstance(form, inspect.NoneType | inspect.AnyType) for form in forms_of(kind))
 
 
 def _tidied(value: object, kind: inspect.Type, path: str) -> object:
-    for form in _forms(kind):
+    for form in forms_of(kind):
         if isinstance(form, inspect.LiteralType) and isinstance(value, str):
             _check_choice(value, form, path)
         elif isinstance(form, inspect.VarTupleType) and isinstance(value, list):
@@ -49,7 +49,7 @@ def _entries(value: dict[str, object], kinds: dict[str, inspect.Type], path: str
     return {
         key: _tidied(item, kinds[key], f"{path}.{key}") if key in kinds else item
         for key, item in value.items()
-        if item is not None or key not in kinds or _takes_null(kinds[key])
+        if item is not None or key not in kinds or takes_null(kinds[key])
     }
 
 

@@ -13,7 +13,7 @@ from rollbook_domain.kernel.model.errors import Malformed, Refusal
 from rollbook_domain.kernel.model.events import Event
 from rollbook_domain.kernel.model.game import Options
 from rollbook_domain.kernel.model.state import State
-from rollbook_domain.kernel.model.table import Table
+from rollbook_domain.kernel.model.table import Member, Table
 
 Kind = TypeVar("Kind")
 
@@ -156,6 +156,14 @@ def rules_of(state: State) -> Catalog:
 
 def in_play(state: State) -> InPlay:
     return rules_of(state).in_play(state.table)
+
+
+def known_ids(state: State, member: Member, kind: str) -> Mapping[str, str]:
+    """The name of each thing of that kind which this member knows of, by its id."""
+    if kind == "member":
+        return {each.id: each.name for each in state.table.members.values() if each.active}
+    listers = [pack.kinds[kind] for pack in in_play(state).packs if kind in pack.kinds]
+    return {key: name for each in listers for key, name in each(state.game, member).items()}
 
 
 def missing_pack(ids: Sequence[str]) -> Refusal:

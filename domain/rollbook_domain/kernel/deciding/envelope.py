@@ -1,16 +1,20 @@
 """A command as it is sent. One decoder serves HTTP, the socket and corrections."""
 
+from functools import partial
 from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
 
 from rollbook_domain.kernel.deciding.arguments import NotAChoice, tidied
-from rollbook_domain.kernel.deciding.catalog import Catalog
+from rollbook_domain.kernel.deciding.catalog import Catalog, known_ids
 from rollbook_domain.kernel.deciding.commands import Command
+from rollbook_domain.kernel.deciding.faults import fault_in
 from rollbook_domain.kernel.deciding.text import check_text, is_plain, longest_text
 from rollbook_domain.kernel.model.errors import Malformed
 from rollbook_domain.kernel.model.limits import Limits
+from rollbook_domain.kernel.model.state import State
+from rollbook_domain.kernel.model.table import Member
 from rollbook_domain.kernel.model.values import Position, Signed, Value
 
 CommandId = Annotated[str, Meta(min_length=1, max_length=200)]
@@ -36,8 +40,15 @@ class Order(Struct, frozen=True):
     dice: tuple[int, ...] | None = None
 
 
-def read_order(sent: object, limits: Limits, rules: Catalog) -> Order:
-    """Takes the decoded JSON of a command, from a member."""
+def read_order(
+    sent: object,
+    limits: Limits,
+    rules: Catalog,
+    state: State | None = None,
+    sender: Member | None = None,
+) -> Order:
+    """Takes the decoded JSON of a command, from a member. With `state` and `sender`, a refusal
+    suggests the id that was meant."""
     canonical = _canonical_text(sent)
     has_long_text = (
         not is_plain(canonical, limits) and longest_text(sent, limits) > limits.name_length
@@ -47,12 +58,10 @@ def read_order(sent: object, limits: Limits, rules: Catalog) -> Order:
     try:
         envelope = msgspec.convert(sent, Envelope)
     except msgspec.ValidationError as error:
-        raise Malformed(
-            "bad_command", f"{error}. A command is {{id, type, args, expect?, dice?}}."
-        ) from None
+        raise Malformed("bad_command", fault_in(sent, Envelope, "A command", error)) from None
     if has_long_text:
         check_arguments(envelope.type, envelope.args, limits, rules)
-    command = read_command(envelope.type, envelope.args, rules)
+    command = read_command(envelope.type, envelope.args, rules, state=state, sender=sender)
     return Order(envelope.id, command, canonical, envelope.expect, envelope.dice)
 
 
@@ -75,15 +84,21 @@ def server_order(command_id: str, command: Command, limits: Limits, rules: Catal
 
 
 def read_command(
-    name: str, args: dict[str, Any], rules: Catalog, *, stored: bool = False
+    name: str,
+    args: dict[str, Any],
+    rules: Catalog,
+    *,
+    stored: bool = False,
+    state: State | None = None,
+    sender: Member | None = None,
 ) -> Command:
     kind = rules.command_named(name, stored=stored)
     try:
         return _decoded(kind.upcast(args), kind)
     except (msgspec.ValidationError, NotAChoice) as error:
-        takes = ", ".join(kind.__struct_encode_fields__) or "no arguments"
-        cause = str(error).replace("`$", "`args").rstrip(".")
-        raise Malformed("bad_arguments", f"{cause}. {name} takes {takes}.") from None
+        known = partial(known_ids, state, sender) if state and sender else None
+        fault = fault_in(kind.upcast(args), kind, name, error, known, null_omits=True)
+        raise Malformed("bad_arguments", fault) from None
 
 
 def check_arguments(name: str, args: dict[str, Any], limits: Limits, rules: Catalog) -> None:

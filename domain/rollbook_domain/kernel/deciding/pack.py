@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from types import ModuleType
 from typing import Any
 
@@ -22,6 +22,8 @@ _WORD = re.compile("[a-z][a-z0-9]*(_[a-z0-9]+)*")
 # Takes the game, a member and the commands in play. Gives the commands that each thing which
 # the member plays can be the actor of.
 Actors = Callable[[Game, Member, Sequence[type[Command]]], dict[str, tuple[str, ...]]]
+# Takes the game and a member. Gives the name of each thing that the member knows of, by its id.
+Lister = Callable[[Game, Member], Mapping[str, str]]
 
 
 class Pack:
@@ -29,7 +31,8 @@ class Pack:
 
     `skims` promises that its views and offers depend only on the outline of those aggregates'
     items, which spares making them again after any other change. `built_in` is for Rollbook's
-    own packs, whose names were stored before any had a prefix.
+    own packs, whose names were stored before any had a prefix. `kinds` lists the things behind
+    each `id_of`, so that a refusal can suggest the one that was meant.
     """
 
     def __init__(
@@ -46,6 +49,7 @@ class Pack:
         actors: Actors | None = None,
         skims: Sequence[KeyedAggregate[Any]] = (),
         built_in: bool = False,
+        kinds: Mapping[str, Lister] | None = None,
     ) -> None:
         for name in (id, *[each.name for each in (*aggregates, *options)]):
             if len(name) > 32 or not _WORD.fullmatch(name):
@@ -59,14 +63,15 @@ class Pack:
         self.title, self.description = title or id.replace("_", " ").capitalize(), description
         self.requires, self.aggregates, self.options = (*requires,), (*aggregates,), (*options,)
         self.actors, self.skims = actors, (*skims,)
+        self.kinds = dict(kinds or {})
 
         self._modules = modules
         defined = self._found = [each for module in modules for each in _defined_in(module)]
-        kinds = [each for each in defined if isinstance(each, type)]
+        classes = [each for each in defined if isinstance(each, type)]
         self.commands = [
-            k for k in kinds if issubclass(k, Command) and k.decide is not Command.decide
+            k for k in classes if issubclass(k, Command) and k.decide is not Command.decide
         ]
-        self.events = [k for k in kinds if issubclass(k, Event) and k.text is not Event.text]
+        self.events = [k for k in classes if issubclass(k, Event) and k.text is not Event.text]
         self.reactions = [each for each in defined if isinstance(each, Reaction)]
         self.guards = [each for each in defined if isinstance(each, Guard)]
         if not built_in:

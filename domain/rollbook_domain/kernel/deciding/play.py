@@ -4,7 +4,7 @@ import copy
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
-from rollbook_domain.kernel.deciding.catalog import in_play, rules_of
+from rollbook_domain.kernel.deciding.catalog import in_play, known_ids, rules_of
 from rollbook_domain.kernel.deciding.commands import Command
 from rollbook_domain.kernel.deciding.draft import Draft, Telling
 from rollbook_domain.kernel.deciding.envelope import read_command
@@ -23,6 +23,7 @@ from rollbook_domain.kernel.model.events import Event
 from rollbook_domain.kernel.model.game import Game, Option
 from rollbook_domain.kernel.model.limits import Limits, named
 from rollbook_domain.kernel.model.past import Past
+from rollbook_domain.kernel.model.spelling import did_you_mean
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.model.table import Member
 
@@ -105,6 +106,13 @@ class Play:
         """A rule that the GM may override. Raise Refusal for what no override could mend."""
         if not holds and not self._overriding:
             raise Refusal(code, message)
+
+    def unknown(self, kind: str, given: str, advice: str = "") -> Refusal:
+        """The refusal of an id that names nothing. It suggests one that the actor knows of."""
+        # A correction shows why it drops a command to others than its actor.
+        names = {} if self._retelling else known_ids(self.state, self._actor, kind)
+        hint = did_you_mean(given, names) or (advice and f" {advice}")
+        return Refusal(f"no_such_{kind}", f"There is no {kind} {given!r}.{hint}")
 
     def act_for(self, players: Sequence[str], what: str, *, named: bool = True) -> None:
         """Only these members may act for `what`, or the GM in plain sight. Without `named`, the
@@ -218,7 +226,8 @@ class Play:
     def command(self, name: str, args: dict[str, Any]) -> Command:
         """Reads a command that this one carries."""
         rules = rules_of(self.state)
-        command = read_command(name, args, rules)
+        sender = None if self._retelling else self._actor
+        command = read_command(name, args, rules, state=self.state, sender=sender)
         rules.require_enabled(type(command), name, self._rules)
         return command
 

@@ -7,7 +7,8 @@ from msgspec import Meta, Struct
 MAX_COUNT = 1_000_000_000
 
 # Python's `$` also matches before a final newline, hence the lookahead.
-Id = Annotated[str, Meta(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$(?!\n)")]
+ID_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$(?!\n)"
+Id = Annotated[str, Meta(pattern=ID_PATTERN)]
 # Text is held to the length of a name, unless its type is Note or DiceText.
 Name = Annotated[str, Meta(min_length=1)]
 Note = Annotated[str, Meta(min_length=1, extra_json_schema={"x-kind": "note"})]
@@ -23,7 +24,8 @@ def id_of(kind: str) -> Meta:
     return Meta(extra_json_schema={"x-kind": kind})
 
 
-SideId = Annotated[Id, id_of("side")]
+# A side is known by its name, in any script.
+SideId = Annotated[Name, id_of("side")]
 MemberId = Annotated[Id, id_of("member")]
 
 

@@ -1,15 +1,19 @@
 """Seats. Every change to one is public."""
 
+from collections.abc import Collection
+
 from msgspec.structs import replace
 
+from rollbook_domain.kernel.deciding.catalog import known_ids
 from rollbook_domain.kernel.deciding.commands import Command
 from rollbook_domain.kernel.deciding.play import Play
 from rollbook_domain.kernel.model.errors import Refusal
 from rollbook_domain.kernel.model.events import Line, PublicEvent
 from rollbook_domain.kernel.model.limits import named
+from rollbook_domain.kernel.model.spelling import did_you_mean, folded
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.model.table import Member, Role
-from rollbook_domain.kernel.model.values import Id, MemberId, Name
+from rollbook_domain.kernel.model.values import MemberId, Name
 
 # Stands for whoever runs the server, in commits that no member gave.
 HOST = Member("host", "The host", "gm")
@@ -84,8 +88,31 @@ class TokenIssued(PublicEvent, frozen=True):
 def seat(play: Play, member_id: str) -> Member:
     member = play.state.table.members.get(member_id)
     if member is None or not (member.active or play.retelling):
-        raise Refusal("no_such_member", f"There is no member {member_id!r} at this table.")
+        hint = did_you_mean(
+            member_id, {} if member else known_ids(play.state, play.actor, "member")
+        )
+        raise Refusal("no_such_member", f"There is no member {member_id!r} at this table.{hint}")
     return member
+
+
+def _respelt(side: str | None, sides: Collection[str]) -> str | None:
+    """The one of `sides` that differs from it only in case or punctuation, or else itself."""
+    if side is None or side in sides:
+        return side
+    alike = [each for each in sides if folded(each) == folded(side)]
+    return alike[0] if len(alike) == 1 else side
+
+
+def _side_meant(play: Play, side: str | None) -> str | None:
+    return _respelt(side, known_ids(play.state, play.actor, "side"))
+
+
+def keep_seated(play: Play, sides: Collection[str]) -> None:
+    """Whoever played "Orks" plays on when the side is next written "orks"."""
+    # A correction gives the command again, but seats are no part of what it corrects.
+    for member in () if play.retelling else play.state.table.members.values():
+        if member.active and (side := _respelt(member.side, sides)) != member.side:
+            play.record(SideAssigned(member.id, member.name, side))
 
 
 class AddMember(Command, frozen=True):
@@ -94,14 +121,15 @@ class AddMember(Command, frozen=True):
 
     name: Name
     role: Role
-    side: Id | None = None
+    side: Name | None = None
 
     def decide(self, play: Play) -> None:
         members = play.state.table.members
         if sum(member.active for member in members.values()) >= play.limits.members:
             limit = named("members", play.limits.members)
             raise Refusal("too_many_members", f"The table is full: {limit}. Remove a member.")
-        play.record(MemberJoined(f"m{len(members) + 1}", self.name, self.role, self.side))
+        side = _side_meant(play, self.side)
+        play.record(MemberJoined(f"m{len(members) + 1}", self.name, self.role, side))
 
 
 class RemoveMember(Command, frozen=True):
@@ -138,10 +166,10 @@ class AssignSide(Command, frozen=True):
     scope = "table"
 
     member: MemberId
-    side: Id | None = None
+    side: Name | None = None
 
     def decide(self, play: Play) -> None:
         member = seat(play, self.member)
         if member.role != "player":
             raise Refusal("not_a_player", f"{member.name} is no player, so has no side.")
-        play.record(SideAssigned(member.id, member.name, self.side))
+        play.record(SideAssigned(member.id, member.name, _side_meant(play, self.side)))

@@ -44,6 +44,7 @@ from rollbook_domain.packs.characters.targets import (
     act_as,
     actors,
     find_character,
+    known_characters,
     require_fit,
 )
 
@@ -87,5 +88,6 @@ CHARACTERS = Pack(
         *(counters, items, notes, seats),
     ],
     actors=actors,
+    kinds={"character": known_characters, "template": templates.known_templates},
     skims=[SHEETS],
 )

@@ -11,7 +11,6 @@ from rollbook_domain.pack import (
     Game,
     Member,
     Play,
-    Refusal,
     admits,
     narrowed,
 )
@@ -24,12 +23,17 @@ def find_character(play: Play, character_id: str) -> Character:
     """To those who do not know of it, a hidden character is one that is not there."""
     character = play.read(SHEETS).get(character_id)
     if character is None or not (play.retelling or admits(character.known_to, play.actor)):
-        raise Refusal("no_such_character", f"There is no character {character_id!r}.")
+        raise play.unknown("character", character_id)
     if character.hidden:
         play.conceal(character.known_to)
     elif character.veiled and not admits(character.sheet_known_to, play.actor):
         play.assume()
     return character
+
+
+def known_characters(game: Game, member: Member) -> dict[str, str]:
+    sheets = game.read(SHEETS).values()
+    return {each.id: each.name for each in sheets if admits(each.known_to, member)}
 
 
 def act_as(play: Play, character_id: str) -> Character:

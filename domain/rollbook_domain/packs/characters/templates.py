@@ -143,6 +143,11 @@ class DefineTemplate(_Sheet, frozen=True):
         return {key: value for key, value in arguments_of(self).items() if key != "template"}
 
 
+def known_templates(game: Game, member: Member) -> dict[str, str]:
+    templates = game.read(TEMPLATES) if member.role == "gm" else {}
+    return {key: args["name"] for key, args in templates.items()}
+
+
 class OnTemplate(Command, frozen=True):
     gm_only = True
 
@@ -151,10 +156,7 @@ class OnTemplate(Command, frozen=True):
     def found(self, play: Play) -> dict[str, Any]:
         play.conceal(GM_ONLY)
         if self.template not in play.read(TEMPLATES):
-            raise Refusal(
-                "no_such_template",
-                f"There is no template {self.template!r}. DefineTemplate adds one.",
-            )
+            raise play.unknown("template", self.template, "DefineTemplate adds one.")
         return play.read(TEMPLATES)[self.template]
 
     @classmethod

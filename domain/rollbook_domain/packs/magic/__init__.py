@@ -15,5 +15,6 @@ MAGIC = Pack(
     aggregates=[SPELLS],
     options=[KNOCKOUT_DICE],
     modules=[spells, secrecy, casting, power_points],
+    kinds={"spell": spells.known_spells},
     skims=[SHEETS],
 )

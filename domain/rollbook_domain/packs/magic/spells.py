@@ -95,8 +95,12 @@ def find_spell(play: Play, spell: str) -> Spell:
     """To those who do not know of it, a hidden spell is one that is not there."""
     found = play.read(SPELLS).get(spell)
     if found is None or not (play.retelling or knows_of(play.actor, found)):
-        raise Refusal("no_such_spell", f"There is no spell {spell!r}. The GM can DefineSpell it.")
+        raise play.unknown("spell", spell, "The GM can define it.")
     return found
+
+
+def known_spells(game: Game, member: Member) -> dict[str, str]:
+    return {each.id: each.name for each in game.read(SPELLS).values() if knows_of(member, each)}
 
 
 def _define(play: Play, spell: Spell) -> None:

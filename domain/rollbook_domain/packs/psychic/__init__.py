@@ -22,6 +22,7 @@ from rollbook_domain.packs.psychic import (
     weapons,
 )
 from rollbook_domain.packs.psychic.aggregates import BATTLE, POWERS
+from rollbook_domain.packs.psychic.lookups import list_powers, list_sides, list_units
 
 PSYCHIC = Pack(
     "psychic",
@@ -30,6 +31,7 @@ PSYCHIC = Pack(
     title="The psychic phase",
     description="A wargame's duel of psykers: two sides, a map, and hands of warp cards.",
     aggregates=[POWERS, BATTLE],
+    kinds={"power": list_powers, "unit": list_units, "side": list_sides},
     modules=[
         *(powers, battles, deployment, casualties, dealing, steps, turns),
         *(casting, settling, constants, nullifying, reflection, daemons),

@@ -9,11 +9,12 @@ from rollbook_domain.pack import (
     Count,
     EndsTurn,
     Game,
-    Id,
     Member,
+    Name,
     Play,
     PublicGameEvent,
     Refusal,
+    keep_seated,
 )
 from rollbook_domain.packs.psychic.aggregates import BATTLE
 from rollbook_domain.packs.psychic.cards import STANDARD_DECK, Card, counted
@@ -21,7 +22,10 @@ from rollbook_domain.packs.psychic.commands import BattleCommand
 from rollbook_domain.packs.psychic.lookups import battle_of
 from rollbook_domain.packs.psychic.state import Battle, DaemonicResult, Settings, Side
 
-WarpDice = Annotated[str, Meta(pattern=r"^[1-4]?[dD]6$(?!\n)")] | Annotated[int, Meta(ge=1, le=4)]
+WarpDice = (
+    Annotated[str, Meta(pattern=r"^[1-4]?[dD]6$(?!\n)", examples=["1d6", "4d6"])]
+    | Annotated[int, Meta(ge=1, le=4)]
+)
 Copies = Annotated[int, Meta(ge=0, le=1_000)]
 DaemonicTable = Annotated[tuple[DaemonicResult, ...], Meta(min_length=6, max_length=6)]
 
@@ -69,12 +73,13 @@ class BattleEnded(EndsTurn, frozen=True):
 
 
 class SetUpBattle(Command, frozen=True):
-    """Starts a battle between two sides. `warp_dice` is 1d6 to 4d6. `deck` replaces the standard
-    one, so a card left out is not in play. `store_cap` limits the cards in one force weapon."""
+    """Starts a battle between two sides, which may have any names. `warp_dice` is 1d6 to 4d6.
+    `deck` replaces the standard one, so a card left out is not in play. `store_cap` limits the
+    cards in one force weapon."""
 
     gm_only = True
 
-    sides: Annotated[tuple[Id, ...], Meta(min_length=2, max_length=2)]
+    sides: Annotated[tuple[Name, ...], Meta(min_length=2, max_length=2)]
     warp_dice: WarpDice = "2d6"
     deck: dict[Card, Copies] | None = None
     daemonic_table: DaemonicTable = STANDARD_TABLE
@@ -83,6 +88,8 @@ class SetUpBattle(Command, frozen=True):
     def __post_init__(self) -> None:
         if len(set(self.sides)) != 2:
             raise ValueError("Give two different `sides`")
+        if any(side != side.strip() for side in self.sides):
+            raise ValueError("Leave out the spaces round the names of the `sides`")
         if self.deck is not None and not any(self.deck.values()):
             raise ValueError("Put at least one card in `deck`, or leave it out")
 
@@ -94,6 +101,7 @@ class SetUpBattle(Command, frozen=True):
         deck = {card: counts[card] for card in STANDARD_DECK if counts.get(card)}
         settings = Settings(f"{dice}d6", deck, self.daemonic_table, self.store_cap)
         play.record(BattleSetUp(self.sides, settings))
+        keep_seated(play, self.sides)
 
     @classmethod
     def offered(cls, game: Game, member: Member) -> bool:

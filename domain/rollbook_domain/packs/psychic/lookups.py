@@ -1,9 +1,23 @@
 """What a command names. No override can supply a thing that is not there, or a card."""
 
-from rollbook_domain.pack import Play, Refusal
+from rollbook_domain.pack import Game, Member, Play, Refusal
 from rollbook_domain.packs.psychic.aggregates import BATTLE, POWERS
 from rollbook_domain.packs.psychic.cards import Card, Force, card_name, cost, counted
 from rollbook_domain.packs.psychic.state import Battle, Power, Unit
+
+
+def list_powers(game: Game, _: Member) -> dict[str, str]:
+    return {each.id: each.name for each in game.read(POWERS).values()}
+
+
+def list_units(game: Game, _: Member) -> dict[str, str]:
+    battle = game.read(BATTLE)
+    return {each.id: each.name for each in battle.units.values()} if battle else {}
+
+
+def list_sides(game: Game, _: Member) -> dict[str, str]:
+    battle = game.read(BATTLE)
+    return {side: side for side in battle.sides} if battle else {}
 
 
 def battle_of(play: Play) -> Battle:
@@ -14,14 +28,14 @@ def battle_of(play: Play) -> Battle:
 
 def power_named(play: Play, power: str) -> Power:
     if power not in play.read(POWERS):
-        raise Refusal("no_such_power", f"There is no power {power!r}. The GM can define it.")
+        raise play.unknown("power", power, "The GM can define it.")
     return play.read(POWERS)[power]
 
 
 def unit_named(play: Play, unit: str) -> Unit:
     units = battle_of(play).units
     if unit not in units:
-        raise Refusal("no_such_unit", f"There is no unit {unit!r}.")
+        raise play.unknown("unit", unit)
     return units[unit]
 
 
