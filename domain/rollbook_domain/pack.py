@@ -2,6 +2,7 @@
 
 from rollbook_domain.kernel.deciding.commands import Command, Sent
 from rollbook_domain.kernel.deciding.envelope import CommandId
+from rollbook_domain.kernel.deciding.needs import Need
 from rollbook_domain.kernel.deciding.pack import Pack
 from rollbook_domain.kernel.deciding.play import Play
 from rollbook_domain.kernel.deciding.reactions import guard, reaction
@@ -80,6 +81,7 @@ __all__ = [
     "Move",
     "Name",
     "Natural",
+    "Need",
     "Note",
     "Option",
     "Pack",

@@ -8,6 +8,7 @@ def library(ana):
     yield "CreateCharacter", hag
     yield "DefineSpell", {"spell": "hex", "name": "Hex", "cost": 1}
     yield "EditSpell", {"spell": "hex", "hidden": True}
+    yield "EditCharacter", {"character": "hag", "spells": {"hex": 10}}
     yield "EditSpell", {"spell": "hex", "hidden": False}
     yield "RemoveSpell", {"spell": "hex"}
     yield "DealWarpCards", {"initiative": "red", "cards": ["force"] * 4, "dice": [1] * 9}

@@ -74,7 +74,7 @@ def requests_for(seq, rolls, probes):
         ("GET", f"{S}/characters/{{character}}/history"): [
             {"path": {"character": name}} | r
             for name in everyone
-            for r in _each(value=["hp"], at=[seq // 2], **eyes)
+            for r in _each(value=["hp", "spells"], at=[seq // 2], **eyes)
         ],
         ("GET", f"{S}/export"): _each(**eyes),
         ("GET", f"{S}/transcript"): _each(format=["md", "csv"], evening=[0], after=[9], **eyes),

@@ -32,6 +32,8 @@ PLANTED = {
     "a correction's arguments": "secondthoughts",
     "a template": "bogwraith",
     "a hidden spell": "wormtongue",
+    "a hidden spell's id on an open sheet": "viperhiss",
+    "its percentage there": "31415926",
 }
 # Ben may give the last few; all the others are refused.
 PROBES = [
@@ -41,6 +43,7 @@ PROBES = [
     ],
     *[("RollCheck", {"character": who, "check": "psi"}) for who in ("lurker", "ogre", "mira")],
     *[(type, {"side": "red"}) for type in ("Bid", "Nullify", "DaemonicAttack", "Pass")],
+    ("CastSpell", {"caster": "mira", "spell": "spark"}),
     ("Reflect", {"psyker": "seer"}),
     ("Bid", {"side": "blue", "force": 9}),
     ("Undo", {}),
@@ -73,7 +76,16 @@ def plant(gm, ana, ben):
     gm.give("CreateCharacter", character="bram", name="Bram", owner=ben.id, hp=50)
     gm.give("CreateCharacter", character="lurker", name="Gristlemaw", hp=481516234, hidden=True)
     gm.give("DefineTemplate", template="wraith", name="Bog Wraith")
-    gm.give("DefineSpell", spell="worm", name="Wormtongue", cost=1, hidden=True)
+    gm.give("DefineSpell", spell="viperhiss", name="Wormtongue", cost=1, hidden=True)
+    gm.give("CreateCharacter", character="adept", name="Adept", spells={"viperhiss": 314159265})
+    gm.give("HandOverCharacter", target="adept", owner=ana.id)
+    taught = {
+        "spells": {"viperhiss": 314159260},
+        "by": {"max_hp": "d4", "spells": {"viperhiss": "d4"}},
+    }
+    gm.give("EditCharacter", id="lesson", character="mira", **taught)
+    gm.give("Correct", command="lesson", args={"reason": "A lesson"})
+    ana.give("SaveAttack", character="mira", name="Staff", damage="d6")
     ogre = {"hp": 271828189, "skills": {"bonesetting": 40}, "veiled": True}
     gm.give("CreateCharacter", character="ogre", name="Ogre", **ogre)
     secretly = {"expression": "1d6 + 731482905500", "secret": True}

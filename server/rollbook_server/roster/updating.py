@@ -62,7 +62,7 @@ def _lines(old: Character, given: Mapping[str, Any]) -> dict[str, Any]:
     tables = {
         "attributes": msgspec.structs.asdict(old.attributes),
         "skills": old.skills,
-        "spells": old.spells,
+        "spells": old.all_spells,
     }
     changes: dict[str, Any] = {}
     for part, lines in tables.items():

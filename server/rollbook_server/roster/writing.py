@@ -62,7 +62,7 @@ def _cells(
         **{key: "yes" if getattr(sheet, key) else "no" for key in _FLAGS},
         "skills": written_percentages(sheet.skills),
         "attacks": "; ".join(attacks),
-        "spells": written_percentages({spells.get(k, k): v for k, v in sheet.spells.items()}),
+        "spells": written_percentages({spells.get(k, k): v for k, v in sheet.all_spells.items()}),
     }
 
 

@@ -100,7 +100,81 @@ def test_a_description_is_kept_until_it_is_replaced_or_removed(table):
 
 def test_a_spell_that_is_removed_leaves_the_sheets_and_frees_its_id(table):
     table.when(do("RemoveSpell", spell="s7"))
-    assert table.character("witch").spells == {}
+    assert table.view(GM)["characters"]["witch"]["spells"] == {}
     assert "Doom" not in readable(table, BEN)
     table.refuses(cast("witch", "s7"), "no_such_spell")
     assert knowers(table.when(do("DefineSpell", **DOOM))) == [GM, ANA, BEN, WATCHER]
+
+
+def readers(table, character="imp"):
+    """Who finds the spell on that sheet, and at what percentage."""
+    sheets = {each: table.view(each)["characters"][character] for each in (GM, ANA, BEN, WATCHER)}
+    return {each: it["spells"]["s7"] for each, it in sheets.items() if "s7" in it.get("spells", {})}
+
+
+IMP = {"character": "imp", "name": "Imp", "owner": ANA}
+LORE = {f"lore {number}": 30 for number in range(400)}
+WAYS_TO_LEARN = {
+    "made with it": [do("CreateCharacter", **IMP, spells={"s7": 41})],
+    "spawned": [
+        do("DefineTemplate", template="imp", name="Imp", spells={"s7": 41}),
+        do("Spawn", template="imp", owner=ANA),
+    ],
+    "after another row's dice": [
+        do(
+            "ImportRoster",
+            characters=[{"character": "a", "name": "A"}, IMP | {"spells": {"s7": 41}}],
+        )
+    ],
+    "taught beside an open roll": [
+        do("CreateCharacter", **IMP),
+        do("EditCharacter", character="imp", spells={"s7": 41}, by={"max_hp": "1d6"}),
+    ],
+    "raised by dice": [
+        do("CreateCharacter", **IMP, spells={"s7": 40}),
+        do("EditCharacter", character="imp", by={"max_hp": "1d6", "spells": {"s7": "1d1"}}),
+    ],
+    "on a large sheet": [
+        do("CreateCharacter", **IMP, skills=LORE),
+        do("EditCharacter", character="imp", name="Imp II", spells={"s7": 41}),
+    ],
+    "unveiled": [
+        do("CreateCharacter", **IMP, hidden=True, spells={"s7": 41}),
+        do("RevealCharacter", target="imp"),
+    ],
+    "handed over": [
+        mage("imp", spells={"s7": 41}),
+        do("HandOverCharacter", target="imp", owner=ANA),
+    ],
+}
+
+
+@pytest.mark.parametrize("way", WAYS_TO_LEARN)
+def test_an_open_sheet_shows_a_hidden_spell_only_to_the_gm_and_its_player(table, way):
+    table.given(*WAYS_TO_LEARN[way], do("SaveAttack", character="imp", name="Bite", damage=1))
+    assert readers(table) == {GM: 41, ANA: 41}
+    table.when(do("RemoveSpell", spell="s7"))
+    assert readers(table) == {}
+    assert "s7" not in readable(table, BEN)
+
+
+def test_one_who_knows_the_spell_does_not_see_it_on_anothers_sheet(table):
+    assert readers(table.when(mage("imp", owner=BEN, spells={"s7": 5}))) == {GM: 5, BEN: 5}
+
+
+def test_a_reason_for_changing_hidden_spells_alone_is_as_secret_as_they_are(table):
+    table.given(mage("imp", owner=ANA))
+    table.when(do("EditCharacter", character="imp", spells={"s7": 5}, reason="Read Doom"))
+    assert (told(table, ANA), told(table, BEN)) == (
+        ["Imp secretly knows s7 at 5% (Read Doom)."],
+        [],
+    )
+
+
+def test_open_sheets_show_the_spell_from_its_cast_until_it_is_hidden_again(table):
+    table.given(mage("imp", owner=ANA, spells={"s7": 41}))
+    table.when(cast("imp", "s7"), by=ANA, dice=[40])
+    assert told(table, BEN)[-1] == "Imp casts Doom: it works."
+    assert readers(table) == dict.fromkeys((GM, ANA, BEN, WATCHER), 41)
+    assert readers(table, "witch") == {GM: 60, ANA: 60}
+    assert readers(table.when(do("EditSpell", spell="s7", hidden=True))) == {GM: 41, ANA: 41}

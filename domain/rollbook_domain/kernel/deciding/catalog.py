@@ -58,6 +58,7 @@ class InPlay:
             if all(each in pack.skims for pack, read in self.readable.items() if each in read)
         }
         self.guards = [each for pack in packs for each in pack.guards]
+        self.supplied = {each.need: each.run for pack in packs for each in pack.supplies}
         self.reactions = [each for pack in packs for each in pack.reactions]
         self.reacted_to = {
             kind for each in self.reactions for kind in self.events if issubclass(kind, each.to)

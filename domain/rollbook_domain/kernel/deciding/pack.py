@@ -7,6 +7,7 @@ from types import ModuleType
 from typing import Any
 
 from rollbook_domain.kernel.deciding.commands import Command
+from rollbook_domain.kernel.deciding.needs import Supply
 from rollbook_domain.kernel.deciding.reactions import Guard, Reaction
 from rollbook_domain.kernel.model.aggregates import Aggregate, KeyedAggregate
 from rollbook_domain.kernel.model.errors import PackError
@@ -74,13 +75,14 @@ class Pack:
         self.events = [k for k in classes if issubclass(k, Event) and k.text is not Event.text]
         self.reactions = [each for each in defined if isinstance(each, Reaction)]
         self.guards = [each for each in defined if isinstance(each, Guard)]
+        self.supplies = [each for each in defined if isinstance(each, Supply)]
         if not built_in:
             self._prefix_names()
 
     def latecomers(self) -> list[object]:
         """Commands, events, reactions and guards that its modules defined only after it."""
         defined = [each for module in self._modules for each in _defined_in(module)]
-        parts = (Command, Event, Reaction, Guard)
+        parts = (Command, Event, Reaction, Guard, Supply)
         return [
             each
             for each in defined
@@ -104,8 +106,8 @@ def _defined_in(module: ModuleType | str) -> list[object]:
     module = sys.modules[module] if isinstance(module, str) else module
 
     def home(value: object) -> str | None:
-        if isinstance(value, Reaction | Guard):
-            return (value.run if isinstance(value, Reaction) else value.check).__module__
+        if isinstance(value, Reaction | Guard | Supply):
+            return (value.check if isinstance(value, Guard) else value.run).__module__
         return value.__module__ if isinstance(value, type) else None
 
     return list(

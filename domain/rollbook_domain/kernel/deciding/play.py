@@ -2,12 +2,13 @@
 
 import copy
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from rollbook_domain.kernel.deciding.catalog import in_play, known_ids, rules_of
 from rollbook_domain.kernel.deciding.commands import Command
 from rollbook_domain.kernel.deciding.draft import Draft, Telling
 from rollbook_domain.kernel.deciding.envelope import read_command
+from rollbook_domain.kernel.deciding.needs import Function, Need
 from rollbook_domain.kernel.deciding.record import Intervention
 from rollbook_domain.kernel.dice.deal import CardsDrawn
 from rollbook_domain.kernel.dice.expression import Expression
@@ -99,6 +100,9 @@ class Play:
 
     def option(self, option: Option[S]) -> S:
         return self._draft.state.game.option(option)
+
+    def supplied(self, need: Need[Function]) -> Function:
+        return cast(Function, self._rules.supplied.get(need, need.otherwise))
 
     # Requiring
 

@@ -12,6 +12,7 @@ from rollbook_domain.packs.characters import (
     editing,
     edits,
     health,
+    hidden_spells,
     items,
     kit,
     notes,
@@ -85,7 +86,7 @@ CHARACTERS = Pack(
     modules=[
         *(sheet_events, creation, edits, editing, kit, roster, templates),
         *(health, power_points, conditions, clock, secrecy),
-        *(counters, items, notes, seats),
+        *(counters, items, notes, seats, hidden_spells),
     ],
     actors=actors,
     kinds={"character": known_characters, "template": templates.known_templates},

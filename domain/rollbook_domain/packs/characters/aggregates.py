@@ -3,9 +3,9 @@
 from rollbook_domain.pack import Aggregate, KeyedAggregate, public
 from rollbook_domain.packs.characters.state import Character
 from rollbook_domain.packs.characters.view import (
-    access,
     character_view,
     notes_for,
+    reading,
     sheets_as_known,
     standing,
 )
@@ -14,11 +14,11 @@ from rollbook_domain.packs.characters.view import (
 SHEETS = KeyedAggregate(
     "characters",
     Character,
-    access=access,
+    access=reading,
     item_view=character_view,
     as_known=sheets_as_known,
     outline=standing,
-    secret=lambda sheet: sheet.hidden or sheet.veiled,
+    secret=lambda sheet: sheet.hidden or sheet.veiled or bool(sheet.hidden_spells),
 )
 
 # Seconds of game time. It only goes forward, and no sheet has a deadline behind it.

@@ -34,6 +34,10 @@ from rollbook_domain.packs.characters.aggregates import CLOCK, SHEETS
 from rollbook_domain.packs.characters.amounts import Quantity, read_amount, roll_amount
 from rollbook_domain.packs.characters.attributes import LABELS, STATISTICS, Attribute, Attributes
 from rollbook_domain.packs.characters.health import status_at
+from rollbook_domain.packs.characters.hidden_spells import (
+    record_hidden_spells,
+    with_hidden_spells_apart,
+)
 from rollbook_domain.packs.characters.keeping import MOST_ENTRIES
 from rollbook_domain.packs.characters.names import check_distinct
 from rollbook_domain.packs.characters.notes import GmNotesSet
@@ -163,13 +167,17 @@ def create_characters(play: Play, wanted: CreateCharacter) -> None:
         read_amount(play, attack.damage)
     dice = [each.dice for each in (hp, sdc) if isinstance(each, Expression)]
     play.allow_dice(len(names) * (sum(dice) + 3 * len(unrolled) + (hp is None)))
-    pattern = _pattern(wanted, owner_of(play, wanted.owner))
+    pattern = with_hidden_spells_apart(play, _pattern(wanted, owner_of(play, wanted.owner)))
     check_repeats((pattern, wanted.gm_notes), len(names), "copies of that sheet")
     play.conceal(GM_ONLY if wanted.gm_notes else pattern.sheet_known_to)
+    if pattern.hidden_spells:
+        play.conceal(pattern.gm_and_owner)
     for character, name in names.items():
         sheet = _with_attributes(play, replace(pattern, id=character, name=name), unrolled)
         sheet = _with_pools(play, sheet, hp, sdc)
         record_on_sheet(play, sheet, CharacterCreated(sheet))
+        if sheet.hidden_spells:
+            record_hidden_spells(play, sheet)
         if wanted.gm_notes:
             play.record(GmNotesSet(character, name, wanted.gm_notes), GM_ONLY)
 

@@ -4,11 +4,12 @@ from typing import Literal
 
 from msgspec.structs import asdict, replace
 
-from rollbook_domain.pack import Count, Id, Name, Note, Play, Positive, Refusal, Signed
+from rollbook_domain.pack import GM_ONLY, Count, Id, Name, Note, Play, Positive, Refusal, Signed
 from rollbook_domain.packs.characters.aggregates import CLOCK
 from rollbook_domain.packs.characters.creation import Scores, with_scores
 from rollbook_domain.packs.characters.edits import merged, record_edit
 from rollbook_domain.packs.characters.health import status_at
+from rollbook_domain.packs.characters.hidden_spells import hidden_among, with_hidden_spells_apart
 from rollbook_domain.packs.characters.levelling import Gains
 from rollbook_domain.packs.characters.names import spelled
 from rollbook_domain.packs.characters.state import MINUTE, Actions, CharacterId, Psychic
@@ -64,8 +65,12 @@ class EditCharacter(OnCharacters, frozen=True):
             sdc=_pool("sdc", self.sdc, old.sdc, new.max_sdc),
             power_points=min(old.power_points, new.max_power_points),
             skills=merged(old.skills, {spelled(k, old.skills): v for k, v in self.skills.items()}),
-            spells=merged(old.spells, self.spells),
+            spells=merged(old.all_spells, self.spells),
+            hidden_spells={},
         )
+        if hidden_among(play, [*self.spells, *(self.by.spells if self.by else ())]):
+            # A spell that is only taken off, or was never there, is not the player's to hear of.
+            play.conceal(GM_ONLY)
         if self.by:
             self.by.check(play, new)
             new = self.by.applied_to(play, new)
@@ -76,7 +81,7 @@ class EditCharacter(OnCharacters, frozen=True):
             new = replace(new, status=status, coma_since=since)
         elif old.sdc and not new.sdc:
             new = replace(new, status="dead")
-        record_edit(play, old, new, self.reason)
+        record_edit(play, old, with_hidden_spells_apart(play, new), self.reason)
         if self.by:
             self.by.count(play, new, self.reason)
 

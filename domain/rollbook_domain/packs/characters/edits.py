@@ -9,6 +9,7 @@ from msgspec.structs import asdict, replace
 
 from rollbook_domain.pack import Play, Stored
 from rollbook_domain.packs.characters.attributes import LABELS, Attributes
+from rollbook_domain.packs.characters.hidden_spells import record_hidden_spells
 from rollbook_domain.packs.characters.sheet_events import (
     CharacterEvent,
     SheetEvent,
@@ -168,6 +169,15 @@ def _lines(sheet: Character, changes: SheetChanges) -> dict[str, int | str | Non
 
 
 def record_edit(play: Play, old: Character, new: Character, reason: str | None = None) -> None:
+    open_old, open_new = replace(old, hidden_spells={}), replace(new, hidden_spells={})
+    secretly = old.hidden_spells != new.hidden_spells
+    if open_old != open_new or not secretly:
+        _record_open_edit(play, open_old, open_new, reason)
+    if secretly:
+        record_hidden_spells(play, new, reason)
+
+
+def _record_open_edit(play: Play, old: Character, new: Character, reason: str | None) -> None:
     changes = _changes(old, new)
     was, now = _lines(old, changes), _lines(new, changes)
     edits = tuple([Edit(key, was.get(key), line) for key, line in _differing(was, now).items()])

@@ -2,11 +2,12 @@
 
 from msgspec.structs import replace
 
-from rollbook_domain.pack import MAX_COUNT, Expression, Id, Name, Play, Refusal, Value
+from rollbook_domain.pack import MAX_COUNT, Audience, Expression, Id, Name, Play, Refusal, Value
 from rollbook_domain.packs.characters.amounts import read_amount, roll_change
 from rollbook_domain.packs.characters.attributes import LABELS, Attribute
 from rollbook_domain.packs.characters.counters import set_counter
 from rollbook_domain.packs.characters.creation import with_scores
+from rollbook_domain.packs.characters.hidden_spells import hidden_among
 from rollbook_domain.packs.characters.keeping import MOST_ENTRIES
 from rollbook_domain.packs.characters.names import check_distinct, spelled
 from rollbook_domain.packs.characters.state import Change, Character, Counter
@@ -49,10 +50,13 @@ class Gains(Value, frozen=True):
         play.require(len(counters) <= room, "sheet_full", f"A sheet keeps {room} counters.")
 
     def applied_to(self, play: Play, old: Character) -> Character:
-        def moved(value: int, change: Change | None, label: str, least: int = 0) -> int:
+        def moved(
+            value: int, change: Change | None, label: str, least: int = 0, *, hidden: bool = False
+        ) -> int:
             if change is None:
                 return value
-            return min(max(value + _rolled(play, old, change, label), least), MAX_COUNT)
+            audience = old.gm_and_owner if hidden else old.sheet_known_to
+            return min(max(value + _rolled(play, old, change, label, audience), least), MAX_COUNT)
 
         max_hp = moved(old.max_hp, self.max_hp, "hit points", least=1)
         max_sdc = moved(old.max_sdc, self.max_sdc, "S.D.C.")
@@ -67,8 +71,9 @@ class Gains(Value, frozen=True):
         for name, change in sorted(self.skills.items()):
             name = spelled(name, skills)
             skills[name] = moved(skills[name], change, name)
+        hidden = hidden_among(play, self.spells)
         for name, change in sorted(self.spells.items()):
-            spells[name] = moved(spells[name], change, name)
+            spells[name] = moved(spells[name], change, name, hidden=name in hidden)
         return replace(
             old,
             max_hp=max_hp,
@@ -86,12 +91,12 @@ class Gains(Value, frozen=True):
         for name, change in sorted(self.counters.items()):
             name = spelled(name, sheet.counters)
             old = sheet.counters.get(name, Counter(0))
-            value = old.value + _rolled(play, sheet, change, name)
+            value = old.value + _rolled(play, sheet, change, name, sheet.sheet_known_to)
             set_counter(play, sheet, name, value, old.max, reason)
 
 
-def _rolled(play: Play, sheet: Character, change: Change, label: str) -> int:
-    who = sheet.name, f"for a change in {label}", sheet.sheet_known_to, sheet.id
+def _rolled(play: Play, sheet: Character, change: Change, label: str, audience: Audience) -> int:
+    who = sheet.name, f"for a change in {label}", audience, sheet.id
     return roll_change(play, read_amount(play, change), f"gain in {label}", *who)
 
 

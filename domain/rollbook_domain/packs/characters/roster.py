@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 from rollbook_domain.pack import GM_ONLY, Command, Play, Refusal, Sent, Value
+from rollbook_domain.packs.characters.creation import CreateCharacter
+from rollbook_domain.packs.characters.hidden_spells import hidden_among
 
 _NAMING = ("name", "character", "target", "stored_as")
 _SECRET = ("hidden", "veiled", "gm_notes")
@@ -46,7 +48,11 @@ class ImportRoster(Command, frozen=True):
         spells, others = commands[: len(self.spells)], commands[len(self.spells) :]
         commands = [each for each in spells if not _is_defined(play, each)] + others
         listed = (*self.characters, *self.spells)
-        if self.changes or any(args.get(key) for args in listed for key in _SECRET):
+        known = [it for each in others if isinstance(each, CreateCharacter) for it in each.spells]
+        secret = any(args.get(key) for args in listed for key in _SECRET)
+        # A spell that is skipped may still be a hidden one.
+        named = [*known, *[args["spell"] for args in self.spells]]
+        if self.changes or secret or hidden_among(play, named):
             play.conceal(GM_ONLY)
         if any(command.edits for command in commands):
             play.intervene("edit")

@@ -2,7 +2,7 @@
 
 from rollbook_domain.pack import Game, MemberRemoved, Play, Rewound, reaction
 from rollbook_domain.packs.characters.aggregates import SHEETS
-from rollbook_domain.packs.characters.secrecy import HandedOver
+from rollbook_domain.packs.characters.secrecy import hand_over
 
 
 # An undo takes back the handing over, but not the removal.
@@ -11,4 +11,4 @@ def go_to_the_gm(play: Play, _: list[MemberRemoved | Rewound], before: Game) -> 
     gone = {each.id for each in play.state.table.members.values() if not each.active}
     for sheet in play.read(SHEETS).values() if gone else ():
         if sheet.owner in gone:
-            play.record(HandedOver(sheet.id, sheet.name, None, None), sheet.known_to)
+            hand_over(play, sheet, None)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from rollbook_domain.pack import EVERYONE, GameEvent, MemberId, Play, Refusal
 from rollbook_domain.packs.characters.aggregates import SHEETS
 from rollbook_domain.packs.characters.creation import owner_of
+from rollbook_domain.packs.characters.hidden_spells import record_hidden_spells
 from rollbook_domain.packs.characters.notes import GmNotesSet
 from rollbook_domain.packs.characters.sheet_events import CharacterEvent, CharacterSeen, SheetEvent
 from rollbook_domain.packs.characters.state import Character, Sheets
@@ -55,7 +56,8 @@ class HandedOver(CharacterEvent, frozen=True):
     owner_name: str | None
 
     def edit(self, sheet: Character) -> Character:
-        return replace(sheet, owner=self.owner)
+        # Any hidden spells follow in an event that the new player can read.
+        return replace(sheet, owner=self.owner, hidden_spells={})
 
     def text(self) -> str:
         return f"{self.name} is now played by {self.owner_name or 'the GM'}."
@@ -86,6 +88,16 @@ WHO_KNOWS = (CharacterConcealed, SheetShown, CharacterRevealed, HandedOver, Char
 def reveal(play: Play, old: Character, *, veiled: bool) -> None:
     looks = CharacterRevealed(old.id, old.name, old.owner, old.object, old.status, old.conditions)
     play.record(looks if veiled else SheetShown(replace(old, hidden=False, veiled=False)), EVERYONE)
+
+
+def hand_over(play: Play, old: Character, owner: str | None) -> None:
+    owner_name = play.state.table.members[owner].name if owner else None
+    play.record(HandedOver(old.id, old.name, owner, owner_name), old.known_to)
+    sheet = replace(old, owner=owner)
+    if owner and (old.hidden or old.veiled):
+        play.record(SheetShown(sheet), sheet.sheet_known_to)
+    if sheet.hidden_spells:
+        record_hidden_spells(play, sheet)
 
 
 class OnWhoKnows(OnTargets, frozen=True, kw_only=True):
@@ -150,12 +162,7 @@ class HandOverCharacter(OnWhoKnows, frozen=True, kw_only=True):
         self.change_all(play)
 
     def change(self, play: Play, character: Character) -> None:
-        owner = owner_of(play, self.owner)
-        owner_name = play.state.table.members[owner].name if owner else None
-        play.record(HandedOver(character.id, character.name, owner, owner_name), character.known_to)
-        if owner and (character.hidden or character.veiled):
-            sheet = replace(character, owner=owner)
-            play.record(SheetShown(sheet), sheet.sheet_known_to)
+        hand_over(play, character, owner_of(play, self.owner))
 
 
 class RetireCharacter(OnWhoKnows, frozen=True, kw_only=True):

@@ -1,6 +1,6 @@
 """What the events of the sheets are made from, and how one is told to those who may see it."""
 
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from rollbook_domain.pack import EVERYONE, GameEvent, Play
 from rollbook_domain.packs.characters.aggregates import SHEETS
@@ -9,14 +9,22 @@ from rollbook_domain.packs.characters.wording import status_words
 
 
 class SheetEvent(GameEvent, frozen=True):
-    """Carries a whole sheet as it now stands."""
+    """Carries a whole sheet as it now stands, but for its hidden spells."""
 
     aggregate = SHEETS
 
     sheet: Character
 
+    def __post_init__(self) -> None:
+        # Done here, so that no rule can forget it.
+        if self.sheet.hidden_spells:
+            force_setattr(self, "sheet", replace(self.sheet, hidden_spells={}))
+
     def apply_to(self, sheets: Sheets) -> Sheets:
-        return {**sheets, self.sheet.id: self.sheet}
+        new, old = self.sheet, sheets.get(self.sheet.id)
+        if old and old.hidden_spells:
+            new = replace(new, hidden_spells=old.hidden_spells)
+        return {**sheets, new.id: new}
 
 
 class CharacterEvent(GameEvent, frozen=True):

@@ -143,14 +143,24 @@ class Character(Stored, frozen=True):
     condition_turns: dict[str, Turn] = {}
     # Seconds of healing rest, less whole days.
     convalesced: int = 0
+    # Kept apart from `spells`, and always empty in an event that carries a whole sheet.
+    hidden_spells: dict[str, int] = {}
+
+    @property
+    def all_spells(self) -> dict[str, int]:
+        return self.spells | self.hidden_spells if self.hidden_spells else self.spells
+
+    @property
+    def gm_and_owner(self) -> Audience:
+        return gm_and([self.owner])
 
     @property
     def known_to(self) -> Audience:
-        return gm_and([self.owner]) if self.hidden else EVERYONE
+        return self.gm_and_owner if self.hidden else EVERYONE
 
     @property
     def sheet_known_to(self) -> Audience:
-        return gm_and([self.owner]) if self.hidden or self.veiled else EVERYONE
+        return self.gm_and_owner if self.hidden or self.veiled else EVERYONE
 
     @property
     def can_act(self) -> bool:

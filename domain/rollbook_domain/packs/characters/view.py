@@ -3,6 +3,7 @@
 from typing import Literal
 
 from msgspec import UNSET, UnsetType
+from msgspec.structs import replace
 
 from rollbook_domain.pack import Member, Value, admits
 from rollbook_domain.packs.characters.attributes import Attributes, Derived, derived
@@ -21,6 +22,8 @@ from rollbook_domain.packs.characters.state import (
 )
 
 Access = Literal["sheet", "name"]
+# "all" is the sheet with its hidden spells.
+Reading = Literal[Access, "all"]
 
 
 class CharacterView(Value, frozen=True):
@@ -64,7 +67,13 @@ def access(character: Character, viewer: Member) -> Access | None:
     return None if character.hidden else "name"
 
 
-def character_view(sheet: Character, how: Access) -> CharacterView:
+def reading(character: Character, viewer: Member) -> Reading | None:
+    if character.hidden_spells and admits(character.gm_and_owner, viewer):
+        return "all"
+    return access(character, viewer)
+
+
+def character_view(sheet: Character, how: Reading) -> CharacterView:
     conditions = tuple(sheet.conditions)
     looks = sheet.name, sheet.owner, sheet.hidden, sheet.veiled, sheet.object, sheet.status
     if how == "name":
@@ -85,7 +94,7 @@ def character_view(sheet: Character, how: Access) -> CharacterView:
         attributes=sheet.attributes,
         derived=derived(sheet.attributes),
         skills=sheet.skills,
-        spells=sheet.spells,
+        spells=sheet.all_spells if how == "all" else sheet.spells,
         attacks=sheet.attacks,
         modifiers=sheet.modifiers,
         counters=sheet.counters,
@@ -100,16 +109,20 @@ def character_view(sheet: Character, how: Access) -> CharacterView:
 
 def standing(sheet: Character) -> object:
     """All of a sheet that a fight's view, or the offer of a command, depends on."""
-    has = bool(sheet.spells), bool(sheet.attacks), sheet.actions
+    has = bool(sheet.all_spells), bool(sheet.attacks), sheet.actions
     return sheet.name, sheet.owner, sheet.hidden, sheet.veiled, sheet.object, sheet.status, has
 
 
 def sheets_as_known(sheets: Sheets, viewer: Member) -> Sheets:
     return {
-        each.id: each if how == "sheet" else _stand_in(each)
-        for each in sheets.values()
-        if (how := access(each, viewer))
+        each.id: _as_known(each, how) for each in sheets.values() if (how := reading(each, viewer))
     }
+
+
+def _as_known(sheet: Character, how: Reading) -> Character:
+    if how == "name":
+        return _stand_in(sheet)
+    return replace(sheet, hidden_spells={}) if how == "sheet" and sheet.hidden_spells else sheet
 
 
 def _stand_in(veiled: Character) -> Character:

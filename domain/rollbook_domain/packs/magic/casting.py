@@ -87,7 +87,7 @@ class CastSpell(ByCharacter, frozen=True):
 
     @classmethod
     def suits(cls, character: Character) -> bool:
-        return character.can_act and bool(character.spells)
+        return character.can_act and bool(character.all_spells)
 
     @classmethod
     def offered(cls, game: Game, member: Member) -> bool:
@@ -126,7 +126,7 @@ class CastSpell(ByCharacter, frozen=True):
     def _check(self, play: Play, caster: Character, spell: Spell) -> None:
         require_fit(play, caster, "cast")
         play.require(
-            spell.id in caster.spells,
+            spell.id in caster.all_spells,
             "spell_not_known",
             f"{caster.name} has no proficiency in {spell.name}. The GM can add one to the sheet.",
         )
@@ -179,7 +179,7 @@ class CastSpell(ByCharacter, frozen=True):
             *caster.standing_modifiers("cast"),
             *self.modifiers,
         ]
-        proficiency = caster.spells.get(self.spell, 0)
+        proficiency = caster.all_spells.get(self.spell, 0)
         return under(play, proficiency, modifiers, target.name if target else None)
 
 

@@ -5,6 +5,12 @@ from msgspec.structs import replace
 from rollbook_domain.pack import Game, GameEvent, Play, PublicGameEvent, gm_and, reaction
 from rollbook_domain.packs.characters.aggregates import SHEETS
 from rollbook_domain.packs.characters.edits import LargeSheetEdited
+from rollbook_domain.packs.characters.hidden_spells import (
+    IS_HIDDEN,
+    HiddenSpellsSet,
+    ProficiencyHidden,
+    ProficiencyShown,
+)
 from rollbook_domain.packs.characters.secrecy import CharacterRetired, HandedOver
 from rollbook_domain.packs.characters.sheet_events import CharacterEvent, SheetEvent
 from rollbook_domain.packs.characters.state import Character
@@ -65,22 +71,38 @@ class SpellShared(GameEvent, frozen=True):
         return f"The hidden spell {self.spell.name} is {shown} to {self.member_name}."
 
 
+@IS_HIDDEN.supplied_by
+def is_hidden(play: Play, spell: str) -> bool:
+    found = play.read(SPELLS).get(spell)
+    return found is not None and found.hidden
+
+
+def hide_on_sheets(play: Play, spell: Spell) -> None:
+    for sheet in play.read(SHEETS).values():
+        if spell.id in sheet.spells:
+            play.record(ProficiencyHidden(sheet.id, sheet.name, spell.id), sheet.sheet_known_to)
+
+
 def reveal(play: Play, spell: Spell) -> None:
     play.record(SpellRevealed(replace(spell, hidden=False, shown_to=())))
+    for sheet in play.read(SHEETS).values():
+        if (chance := sheet.hidden_spells.get(spell.id)) is not None:
+            shown = ProficiencyShown(sheet.id, sheet.name, spell.id, spell.name, chance)
+            play.record(shown, sheet.sheet_known_to)
 
 
 def share(play: Play, spell: Spell, *, changed: bool = False) -> None:
     """Shows a hidden spell to just the players of those who know it. Each is told alone, so that
     none learns who else knows."""
     members, sheets = play.state.table.members, play.read(SHEETS).values()
-    owners = {each.owner for each in sheets if each.owner and spell.id in each.spells}
+    owners = {each.owner for each in sheets if each.owner and spell.id in each.all_spells}
     players, before = {each for each in owners if members[each].role != "gm"}, {*spell.shown_to}
     for member in sorted(players | before if changed else players ^ before):
         told = replace(spell, shown_to=()), member, members[member].name, member in players
         play.record(SpellShared(*told), gm_and([member]))
 
 
-@reaction(SheetEvent, LargeSheetEdited, HandedOver, CharacterRetired)
+@reaction(SheetEvent, LargeSheetEdited, HiddenSpellsSet, HandedOver, CharacterRetired)
 def follow_those_who_know(
     play: Play, events: list[SheetEvent | CharacterEvent | CharacterRetired], before: Game
 ) -> None:
@@ -95,4 +117,4 @@ def follow_those_who_know(
 
 def _known(sheet: Character | None) -> set[tuple[str, str]]:
     """Each spell on a sheet, with the player who knows of it thereby."""
-    return {(spell, sheet.owner) for spell in sheet.spells} if sheet and sheet.owner else set()
+    return {(spell, sheet.owner) for spell in sheet.all_spells} if sheet and sheet.owner else set()

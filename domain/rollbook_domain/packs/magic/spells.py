@@ -28,10 +28,10 @@ from rollbook_domain.pack import (
 from rollbook_domain.packs.characters.aggregates import SHEETS
 from rollbook_domain.packs.characters.amounts import read_amount
 from rollbook_domain.packs.characters.creation import CreateCharacter
-from rollbook_domain.packs.characters.edits import record_edit
+from rollbook_domain.packs.characters.edits import merged, record_edit
 from rollbook_domain.packs.characters.state import MINUTE
 from rollbook_domain.packs.characters.wording import counted, duration
-from rollbook_domain.packs.magic.secrecy import SpellHidden, reveal, share
+from rollbook_domain.packs.magic.secrecy import SpellHidden, hide_on_sheets, reveal, share
 from rollbook_domain.packs.magic.state import (
     SPELLS,
     Effect,
@@ -116,6 +116,7 @@ def _define(play: Play, spell: Spell) -> None:
     spell = replace(spell, shown_to=old.shown_to if old else ())
     play.record(SpellDefined(spell, edited=old is not None))
     if spell.hidden:
+        hide_on_sheets(play, spell)
         share(play, spell, changed=True)
 
 
@@ -191,9 +192,10 @@ class RemoveSpell(OnSpell, frozen=True):
     def decide(self, play: Play) -> None:
         spell = find_spell(play, self.spell)
         for sheet in play.read(SHEETS).values():
-            if spell.id in sheet.spells:
-                others = {key: chance for key, chance in sheet.spells.items() if key != spell.id}
-                record_edit(play, sheet, replace(sheet, spells=others))
+            if spell.id in sheet.all_spells:
+                gone = {spell.id: None}
+                spells, hidden = merged(sheet.spells, gone), merged(sheet.hidden_spells, gone)
+                record_edit(play, sheet, replace(sheet, spells=spells, hidden_spells=hidden))
         if spell.hidden:
             share(play, spell)
         play.record(SpellRemoved(spell.id, spell.name), GM_ONLY if spell.hidden else EVERYONE)

@@ -1,0 +1,85 @@
+"""A hidden spell's line on a sheet. It is for the GM and the sheet's own player, however open the
+rest of that sheet is."""
+
+from collections.abc import Callable, Iterable
+
+from msgspec.structs import replace
+
+from rollbook_domain.pack import Need, Play
+from rollbook_domain.packs.characters.sheet_events import CharacterEvent
+from rollbook_domain.packs.characters.state import Character
+from rollbook_domain.packs.characters.wording import because, listed
+
+# Spells are another pack's, which says whether the one with this id is hidden.
+IS_HIDDEN: Need[Callable[[Play, str], bool]] = Need(lambda play, spell: False)
+
+
+class HiddenSpellsSet(CharacterEvent, frozen=True):
+    """A character's proficiencies in hidden spells, as they now stand."""
+
+    listed_under = "magic"
+
+    spells: dict[str, int]
+    reason: str | None
+
+    def edit(self, sheet: Character) -> Character:
+        return replace(sheet, hidden_spells=self.spells)
+
+    def text(self) -> str:
+        known = listed([f"{spell} at {chance}%" for spell, chance in self.spells.items()])
+        told = f"secretly knows {known}" if known else "no longer knows a hidden spell"
+        return because(f"{self.name} {told}", self.reason)
+
+
+class ProficiencyHidden(CharacterEvent, frozen=True):
+    """A spell that was on a sheet for all its readers is now a hidden one."""
+
+    listed_under = "magic"
+
+    spell: str
+
+    def edit(self, sheet: Character) -> Character:
+        return _apart(sheet, {*sheet.hidden_spells, self.spell})
+
+    def text(self) -> str:
+        return f"{self.name}’s proficiency in {self.spell} is out of sight."
+
+
+class ProficiencyShown(CharacterEvent, frozen=True):
+    """A spell is hidden no longer, so whoever reads this sheet sees it there."""
+
+    listed_under = "magic"
+
+    spell: str
+    spell_name: str
+    proficiency: int
+
+    def edit(self, sheet: Character) -> Character:
+        others = {key: chance for key, chance in sheet.hidden_spells.items() if key != self.spell}
+        spells = {**sheet.spells, self.spell: self.proficiency}
+        return replace(sheet, spells=spells, hidden_spells=others)
+
+    def text(self) -> str:
+        return f"{self.name} knows {self.spell_name}, at {self.proficiency}%."
+
+
+def hidden_among(play: Play, spells: Iterable[str]) -> set[str]:
+    return {each for each in spells if play.supplied(IS_HIDDEN)(play, each)}
+
+
+def with_hidden_spells_apart(play: Play, sheet: Character) -> Character:
+    return _apart(sheet, hidden_among(play, sheet.all_spells))
+
+
+def _apart(sheet: Character, hidden: set[str]) -> Character:
+    lines = sheet.all_spells.items()
+    return replace(
+        sheet,
+        spells={key: chance for key, chance in lines if key not in hidden},
+        hidden_spells={key: chance for key, chance in lines if key in hidden},
+    )
+
+
+def record_hidden_spells(play: Play, sheet: Character, reason: str | None = None) -> None:
+    event = HiddenSpellsSet(sheet.id, sheet.name, sheet.hidden_spells, reason)
+    play.record(event, sheet.gm_and_owner)
