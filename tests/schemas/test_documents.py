@@ -74,6 +74,11 @@ def test_every_command_and_event_is_listed_with_a_description(documents):
         assert schemas["CastSpell"]["properties"]["caster"]["x-kind"] == "character"
 
 
+def test_a_check_needs_no_character_since_targets_can_stand_for_it():
+    for name in ("RollCheck", "AskForCheck"):
+        assert Schemas(RULES).components[name]["required"] == ["check"]
+
+
 def test_a_type_that_shares_a_commands_name_takes_another():
     namesake = defstruct("Heal", [("herb", str)], module="rollbook_server.api.herbs")
     schemas = Schemas(RULES, [namesake], [namesake])

@@ -76,6 +76,8 @@ class Schemas:
     def _add_commands(self, envelope: Schema) -> None:
         for name, kind in self._rules.sendable.items():
             needs_args = any(field.required for field in msgspec.structs.fields(kind))
+            args = self.components[self._taken.names[kind]]
+            args["required"] = [each for each in args["required"] if each not in kind.inferred]
             self.components[f"{name}Command"] = {
                 **self._narrowed(envelope, name, kind, args=self.taken(kind)),
                 "required": envelope["required"] + ["args"] * needs_args,

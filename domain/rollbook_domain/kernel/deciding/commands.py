@@ -35,6 +35,8 @@ class Command(Value, frozen=True):
     reads_past: ClassVar[bool] = False
     # Its heading in the reference, if that is not the name of its folder or its pack.
     listed_under: ClassVar[str | None] = None
+    # Arguments with no default that may still be left out, since `upcast` finds them in others.
+    inferred: ClassVar[tuple[str, ...]] = ()
 
     def __init_subclass__(cls) -> None:
         cls.stored_as = cls.__dict__.get("stored_as", cls.__name__)

@@ -49,8 +49,10 @@ class RollCheck(ByCharacter, frozen=True):
     """Rolls a check or a save. `skill` and `statistic` need the argument of that name, `fear` a
     `horror_factor`, `poison` a `strength`, `coma` a `medical_level`, and `intimidate`, `trust`,
     `charm` and `impress` an `opponent`. A `custom` check rolls an `expression`, and holds it to
-    the number `target` by a `comparison`. Each of `targets` rolls too. A secret
-    check is seen by the GM and whoever gave it."""
+    the number `target` by a `comparison`. Give a `character`, or `targets` who each roll,
+    or both. A secret check is seen by the GM and whoever gave it."""
+
+    inferred = ("character",)
 
     character: CharacterId
     check: Check

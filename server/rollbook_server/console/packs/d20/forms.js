@@ -69,7 +69,7 @@ const NEEDED = {
 
 /** @type {Layout} */
 const CHECK = {
-  required: Object.keys(NEEDED),
+  required: ["character", ...Object.keys(NEEDED)],
   when: { ...NEEDED, opponent_modifiers: contested, label: forCheck("custom") },
   titles: { expression: "Dice", comparison: "Must be", target: "This number", label: "Called" },
   choices: { opponent: othersThan("character"), skill: skillsOfAny },
