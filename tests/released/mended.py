@@ -152,5 +152,8 @@ REWORDINGS = [
 
 
 def loosened(path):
-    """Whether a document may drop this rule for what a client sends: a side is no longer an id."""
+    """Whether a document may drop this rule for what a client sends: a side is no longer an id,
+    and a check's `targets` can stand for its `character`."""
+    if path[-3:] == ("RollCheck", "required", "character"):
+        return True
     return path[-1] == "pattern" and bool({"side", "sides", "initiative"} & set(path))

@@ -58,7 +58,8 @@ def losses(old, new, inputs, path=()):
         if "operationId" in old and "parameters" not in old:
             yield from losses([], new.get("parameters", []), inputs, (*path, "parameters"))
     elif isinstance(old, list) and isinstance(new, list) and last == "required":
-        yield from (f"{where} has lost {name!r}" for name in old if name not in new)
+        kept = [name for name in old if not (is_input and loosened((*path, name)))]
+        yield from (f"{where} has lost {name!r}" for name in kept if name not in new)
         yield from (f"{where} has gained {name!r}" for name in new if is_input and name not in old)
     elif isinstance(old, list) and isinstance(new, list) and last in GROWING:
         for at, member in enumerate(old):
