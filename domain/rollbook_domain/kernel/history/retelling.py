@@ -85,6 +85,13 @@ def revise(play: Play, revision: Revision, *, accept_dropped: bool) -> None:
             f"That would drop {len(rehearsal.dropped)} later command(s), first the {first.type} "
             f"at line {first.seq}: {first.message} Send `accept_dropped: true` to go ahead.",
         )
+    fresh = dice_of(play)
+    if not rehearsal.changes and isinstance(fresh, TableDice) and fresh.source == "entered":
+        raise Refusal(
+            "dice_unused",
+            "`dice` serves only for dice that were never rolled, so this would change nothing. "
+            "To change faces that were entered, give `faces` among the arguments.",
+        )
     if rehearsal.needs_dice:
         if not (accept_dropped or safe):
             raise Refusal(
@@ -92,7 +99,6 @@ def revise(play: Play, revision: Revision, *, accept_dropped: bool) -> None:
                 "That calls for a new roll, which may make later commands illegal. "
                 "Send `accept_dropped: true` to go ahead.",
             )
-        fresh = dice_of(play)
         assert isinstance(fresh, TableDice)
         draft_of(play).roll_back(start)
         _retell(play, revision, script, fresh)
