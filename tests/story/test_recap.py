@@ -9,7 +9,7 @@ from urllib.parse import unquote
 import pytest
 
 from tests.story.asking import story
-from tests.support.server import refusal
+from tests.support.server import refusal, rollbook
 
 
 def transcript(member, **params):
@@ -43,6 +43,16 @@ def test_a_recap_follows_a_correction_made_on_a_later_evening(camp):
         ("GM", "Damaged"),
         ("Ana", "DiceRolled"),
     ]
+
+
+def test_the_command_line_writes_the_same_recap(camp):
+    def export(*flags):
+        return rollbook("export", camp.gm.session, *flags, database_url=camp.gm.server.database_url)
+
+    written = export("--evening", 1, "--as", camp.ben.id).stdout
+    assert written == camp.ben.request("GET", "/transcript?evening=1").text
+    assert export("--evening", 3).stderr.strip().endswith("There is no evening 3: 2 so far.")
+    assert "cannot be cut" in export("--evening", 1, "--format", "jsonl").stderr
 
 
 def test_users_text_stays_text_in_a_recap(camp):

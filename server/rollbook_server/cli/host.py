@@ -26,13 +26,15 @@ from rollbook_server.ledger.entry import Entry
 from rollbook_server.ledger.export import write_export
 from rollbook_server.live.services import Services
 from rollbook_server.live.session import Extras
-from rollbook_server.live.transcript import transcript
+from rollbook_server.live.story.reader import StoryReader
+from rollbook_server.live.story.recap import recap
+from rollbook_server.live.transcript import Style, transcript
 from rollbook_server.plain_text import printable
-from rollbook_server.projections import LAGGING
+from rollbook_server.projections import LAGGING, STORY
 from rollbook_server.store import projector
 from rollbook_server.store import sessions as stored
 from rollbook_server.store.creation import first_gm, fresh_seeds
-from rollbook_server.store.lagging import follower_of
+from rollbook_server.store.lagging import Follower, follower_of
 from rollbook_server.store.log import StoredLog
 
 Session = Annotated[str, typer.Argument(help="A session id, as `rollbook sessions` lists it.")]
@@ -104,12 +106,19 @@ def export(
         str | None, typer.Option("--as", help="See it as this member. The GM by default.")
     ] = None,
     style: Annotated[
-        Format, typer.Option("--format", help="The signed log, or a transcript.")
-    ] = Format.jsonl,
+        Format | None,
+        typer.Option("--format", help="The signed log, which is the default, or a transcript."),
+    ] = None,
     database_url: DatabaseUrl = None,
     data_dir: DataDir = None,
+    evening: Annotated[
+        int | None, typer.Option(min=0, help="A recap of this evening, in Markdown by default.")
+    ] = None,
 ) -> None:
     """Write a session out, for an import, for `rollbook verify`, or to read."""
+    if evening is not None and style is Format.jsonl:
+        fail("The signed log cannot be cut to one evening. Give --format md or csv.")
+    written: Style = "csv" if style is Format.csv else "md"
     settings = settings_from(database_url=database_url, data_dir=data_dir)
     with opened(settings) as services, progress_bar() as bar:
         log, now = _present(services, session)
@@ -121,11 +130,15 @@ def export(
                 yield page
                 bar.advance(task, len(page))
 
-        if style is Format.jsonl:
+        if evening is not None:
+            Follower(STORY, services.database, log).catch_up(now)
+            parts = iter([recap(StoryReader(log, now, eyes), evening, 1, now.seq, written)])
+            bar.advance(task, now.seq)
+        elif style in (None, Format.jsonl):
             parts = write_export(session, eyes, pages(), services.signer, now)
         else:
             in_play(now).require_installed()
-            parts = transcript(pages(), now, eyes, "md" if style is Format.md else "csv")
+            parts = transcript(pages(), now, eyes, written)
         if output is None:
             sys.stdout.buffer.writelines(parts)
         else:
