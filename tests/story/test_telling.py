@@ -90,6 +90,18 @@ def test_filters_narrow_one_another(camp):
     assert refusal(answer) == (422, "bad_parameter")
 
 
+def test_the_commands_that_can_be_corrected_come_with_their_arguments_as_corrected(camp):
+    camp.gm.give("Correct", command="trap", args={"amount": 7})
+    found = {item["command"]: item["args"] for item in story(camp.gm, game=True, evening=1)}
+    assert found == {
+        "trap": {"target": "mira", "amount": 7},
+        "luck": {"expression": "d20", "purpose": "luck"},
+        "rocks": {"targets": ["ogre", "lurker"], "amount": 5},
+    }
+    assert ids(camp.ben, game=True, evening=1) == ["trap", "luck"]
+    assert [each["args"] for each in story(camp.ben, character="ogre", evening=1)] == [None]
+
+
 def test_pages_of_any_size_join_up_in_both_directions(camp):
     ben = camp.ben
     for _ in range(40):

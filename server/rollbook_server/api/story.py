@@ -62,11 +62,12 @@ async def _filter(
     evening: EveningNumber = None,
     since: _Moment = None,
     until: _Moment = None,
+    game: Annotated[bool, Query(description="Only the commands that can be corrected.")] = False,
 ) -> StoryFilter:
     texts = {"q": q, "character": character, "member": member, "type": kind}
     check_text(texts, services_of(request).limits, dict[str, str])
     times = _moment("since", since, time.min), _moment("until", until, time.max)
-    return StoryFilter(q, character, member, kind, evening, *times)
+    return StoryFilter(q, character, member, kind, evening, *times, game)
 
 
 def _moment(name: str, text: str | None, time_of_day: time) -> str | None:

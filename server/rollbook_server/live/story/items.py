@@ -1,6 +1,7 @@
 """The story's items: one for each command in effect of which a member may read anything."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,10 +13,10 @@ from rollbook_server.ledger.codec import Record
 from rollbook_server.live.frames import EventJson
 from rollbook_server.live.story.reader import StoryReader, batched, between, is_backwards
 from rollbook_server.live.transcript import names_at
-from rollbook_server.live.updates import events_json
+from rollbook_server.live.updates import encode, events_json
 from rollbook_server.projections.story import items
-from rollbook_server.projections.story.reading import command_type, text_of
-from rollbook_server.projections.story.terms import TOLD, Fact, words_of
+from rollbook_server.projections.story.reading import command_args, command_type, text_of
+from rollbook_server.projections.story.terms import GAME, TOLD, Fact, words_of
 from rollbook_server.projections.tellings import Telling, told_of
 from rollbook_server.store.dice import Span, commits_holding
 from rollbook_server.store.log import PAGE_BYTES
@@ -34,12 +35,14 @@ class StoryFilter(Struct, frozen=True):
     evening: int | None
     since: str | None
     until: str | None
+    game: bool = False
 
 
 class StoryItem(Struct, frozen=True):
     """`seq` and `time` are where and when the command was first given, and `command` is its id.
-    `type` is null if its arguments are sealed. It is `changed` if a correction has made a
-    difference to it that the reader can see. `events` are the readable ones now in effect."""
+    `type` and `args`, as corrected, are null if its arguments are sealed. It is `changed` if a
+    correction has made a difference to it that the reader can see. `events` are the readable ones
+    now in effect."""
 
     seq: int
     time: str
@@ -51,6 +54,7 @@ class StoryItem(Struct, frozen=True):
     text: str
     changed: bool
     events: list[EventJson]
+    args: dict[str, Any] | None
 
 
 class Passage(Struct, frozen=True):
@@ -71,6 +75,8 @@ def story_items(story: StoryReader, span: Span, wanted: StoryFilter) -> list[Sto
         ("type", wanted.type or ""),
     ]
     facts += [TOLD, *[fact for fact in named if fact[1]]]
+    if wanted.game:
+        facts.append(GAME)
     bounds = [between(span.after, span.before, story.now), _dated(story, wanted)]
     if wanted.evening is not None:
         bounds.append(story.evening(wanted.evening))
@@ -81,7 +87,7 @@ def story_items(story: StoryReader, span: Span, wanted: StoryFilter) -> list[Sto
     size = 0
     for passage in passages(story, found[::step]):
         page.append(_item(story, passage, names))
-        if (size := size + sum(map(len, page[-1].events))) > PAGE_BYTES:
+        if (size := size + len(encode(page[-1]))) > PAGE_BYTES:
             break
     return page[::step]
 
@@ -135,4 +141,5 @@ def _item(story: StoryReader, passage: Passage, names: dict[str, str]) -> StoryI
         text=" ".join([text_of(each.line.event) for each in passage.lines]),
         changed=passage.changed,
         events=events_json(passage.lines, story.member),
+        args=command_args(opener[0].line.event) if opener else None,
     )

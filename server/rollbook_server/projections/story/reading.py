@@ -1,7 +1,8 @@
 """What the story reads from an event. It goes by the names of fields, so it serves any pack."""
 
-from typing import Literal
+from typing import Any, Literal
 
+import msgspec
 from msgspec.structs import replace
 
 from rollbook_domain.kernel.deciding.record import CommandGiven
@@ -29,6 +30,15 @@ def text_of(event: Event) -> str:
 
 def command_type(opener: Event) -> str:
     return opener.type if isinstance(opener, CommandGiven | CommandRetold) else opener.stored_as
+
+
+def command_args(opener: Event) -> dict[str, Any] | None:
+    """The host's own commits open with no command."""
+    if isinstance(opener, CommandRetold):
+        return dict(msgspec.json.decode(opener.args))
+    if isinstance(opener, CommandGiven):
+        return dict(msgspec.json.decode(opener.sent).get("args", {}))
+    return None
 
 
 def characters_in(event: Event) -> list[str]:

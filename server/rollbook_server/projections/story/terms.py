@@ -18,6 +18,7 @@ Fact = tuple[Literal["is", "word", "character", "member", "type"], str]
 
 TOLD: Fact = ("is", "told")
 MARKED: Fact = ("is", "marked")
+GAME: Fact = ("is", "game")
 
 # Letters whose accent Unicode does not take apart.
 _PLAIN = str.maketrans(
