@@ -74,6 +74,26 @@ def test_a_line_number_in_the_log_or_the_record_is_a_link_to_the_timeline(visit,
     past.shows("18 / 20")
 
 
+def test_a_line_number_in_a_title_or_a_refusal_is_a_link_too(visit, table):
+    gm = table[0]
+    first = gm.seq + 1
+    last = gm.give("ApplyDamage", target="ogre", amount=7)["seq"]
+    gm.give("ApplyDamage", target="ogre", amount=1)
+    screen = visit(gm)
+    past = screen.region("The table as it was")
+    screen.press(f"More about line {first}")
+    menu = screen.dialog(f"Lines {first} to {last}")
+    expect(menu.find("h2 :focus")).to_have_count(0)
+    menu.role("link", str(last)).it.click()
+    past.shows("23 / 30")
+    ruling = screen.open_command("Rule on dispute")
+    ruling.fill({"Line": first - 1})
+    ruling.choose("Ruling", "Upheld")
+    ruling.shows("No dispute about")
+    ruling.role("link", f"line {first - 1}").it.click()
+    past.shows("30 / 30")
+
+
 def test_the_gm_begins_an_evening_and_saved_files_bear_the_sessions_name(visit, table):
     screen = visit(table[0]).go("Timeline")
     screen.press("Begin an evening…")

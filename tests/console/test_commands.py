@@ -34,7 +34,7 @@ BY_CHECK = {
 LATER = {
     "AskForCheck": {"character", *BY_CHECK},
     "Attack": {"using", "end_turn"},
-    "Correct": {"args", "faces"},
+    "Correct": {"args", "faces", "member"},
     "ImportLibrary": {"definitions", "update"},
     "ImportRoster": {"characters", "spells", "changes"},
     "Override": {"args"},

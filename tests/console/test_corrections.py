@@ -2,6 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
+OGRE_AT_23 = "Ogre takes 7 damage: now 0 S.D.C. and 23 hit points."
+
 
 def hit(gm, amount, **more):
     return gm.give("ApplyDamage", target="ogre", amount=amount, **more)["events"][0]["command"]
@@ -27,6 +29,34 @@ def test_entered_faces_are_corrected_and_no_change_is_not_sent(visit, table):
     assert gm.seq == before
     form.submit()
     assert ogre(gm) == 23
+
+
+def test_a_command_far_back_is_found_by_its_words_or_its_line(visit, table):
+    gm, ana, *_ = table
+    ana.give("RollDice", id="same", expression="d6")
+    line = gm.seq + 1
+    hit(gm, 17, id="same")
+    gm.give("AddNote", text="The ogre takes it badly")
+    gm.give("CreateCharacter", character="rat", name="Rat", copies=300)
+    for _ in range(51):
+        gm.give("RollDice", expression="d6")
+    screen = visit(gm, phone=True)
+    form = screen.open_command("Correct")
+    options = form.field("Command").locator("option")
+    form.shows("The latest 50 are listed")
+    form.fill({"Up to line": line})
+    expect(options.nth(1)).to_contain_text("Ogre takes 17")
+    form.fill({"Up to line": "", "Find by its words": "OGRE takes"})
+    expect(options).to_have_count(2)
+    form.field("Command").select_option(index=1)
+    expect(form.role("link", f"line {line}").it).to_be_visible()
+    form.fill({"Amount": 7})
+    form.shows("Hit points 13 → 23")
+    form.submit()
+    assert ogre(gm) == 23
+    screen.open_command("Correct").fill({"Find by its words": "takes"})
+    form.field("Command").select_option(label=f"Line {line}: GM, Apply damage. {OGRE_AT_23}")
+    expect(form.field("Amount")).to_have_value("7")
 
 
 def test_a_refused_correction_keeps_the_box_that_it_asks_for(visit, table):

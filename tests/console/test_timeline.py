@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.console.screen import deal
+from tests.support.witnesses import PythonWitness
 
 
 def test_the_past_is_scrubbed_and_played_through_any_members_eyes(visit, battle):
@@ -19,6 +20,22 @@ def test_the_past_is_scrubbed_and_played_through_any_members_eyes(visit, battle)
     screen.press("Play")
     past.shows("23 / 30", "Nullify")
     past.lacks("Reflection")
+
+
+def test_a_step_passes_over_witnesses_and_their_declarations(visit, table):
+    gm, _, ben, _ = table
+    start = gm.seq
+    with PythonWitness(ben):
+        ends = [gm.give("ApplyDamage", target="ogre", amount="1d4")["seq"] for _ in range(2)]
+    screen = visit(gm).go("Timeline")
+    timeline = screen.region("Timeline")
+    for end in (ends[0], start):
+        timeline.shows("Line ")
+        screen.press("Step back")
+        timeline.shows(f"Line {end} of")
+    for end in ends:
+        screen.press("Step forward")
+        timeline.shows(f"Line {end} of")
 
 
 def test_undo_redo_correct_and_fork_each_show_their_preview_first(visit, table):

@@ -3,6 +3,7 @@ import { Lobby } from "./lobby/page.js";
 import { currentSeat, followLink } from "./lobby/seats.js";
 import { despitePacks } from "./rules/guard.js";
 import { Visit } from "./table/visit.js";
+import { linked } from "./timeline/links.js";
 import { h } from "./ui/dom.js";
 import { explain } from "./ui/failures.js";
 import { closeDialogs, notify, overlaysView } from "./ui/overlays.js";
@@ -38,5 +39,5 @@ for (const type of ["dragover", "drop"]) {
   );
 }
 mount(/** @type {Element} */ (document.querySelector("#console")), view, (error) =>
-  notify(explain(error), "bad"),
+  notify(linked(explain(error)), "bad"),
 );

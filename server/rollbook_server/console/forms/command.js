@@ -4,6 +4,7 @@
 /** @import {Json, Preview} from "../table/types.js" */
 /** @typedef {{initial?: Json, fixed?: Json, title?: string}} Opening */
 import { oddsView } from "../dice/odds.js";
+import { linked } from "../timeline/links.js";
 import { rewindView } from "../timeline/rewind.js";
 import { h } from "../ui/dom.js";
 import { explain } from "../ui/failures.js";
@@ -100,9 +101,9 @@ class CommandForm {
       this.#preview.ask([args, table.version], () => table.client.preview(kind.type, args));
     const refusal = this.#refusal?.about === this.#question() && this.#refusal.message;
     const { value, error } = this.#preview;
-    if (refusal && !value?.patch) return callout(refusal, "bad");
+    if (refusal && !value?.patch) return callout(linked(refusal), "bad");
     if (missing.length > 0) return hint(`Still to fill in: ${missing.join(", ")}.`);
-    if (error) return hint(error);
+    if (error) return hint(linked(error));
     if (!value?.patch)
       return value?.warning
         ? callout(value.warning)
@@ -116,7 +117,7 @@ class CommandForm {
     return [
       rewindView(table, value),
       value.uncorrects && button("Keep the corrections instead…", keepCorrections),
-      refusal && callout(refusal, "bad"),
+      refusal && callout(linked(refusal), "bad"),
       risky &&
         checkbox(label("accept_dropped"), this.#acceptDropped, (on) => (this.#acceptDropped = on)),
     ];

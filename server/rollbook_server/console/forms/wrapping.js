@@ -1,10 +1,10 @@
 /** Override and Correct, whose forms hold the form of the command that they wrap. */
 /** @import {Field, Spec} from "./fields.js" */
-/** @import {Layout, Peek} from "./layouts.js" */
-/** @import {Table} from "../table/table.js" */
+/** @import {Layout} from "./layouts.js" */
 /** @import {Json} from "../table/types.js" */
 import { lookUp } from "../rules/active.js";
 import { own } from "../table/names.js";
+import { commandPicker, pickedIn } from "../timeline/picker.js";
 import { h } from "../ui/dom.js";
 import { folded } from "../ui/widgets.js";
 import { spaced } from "../ui/words.js";
@@ -73,13 +73,6 @@ function unbound(type) {
   return { ...layoutOf(type), legal: undefined, edits: undefined };
 }
 
-/** @param {Table} table @param {Peek} peek */
-function toCorrect({ log }, peek) {
-  return log
-    .correctable()
-    .find(({ id, member }) => id === peek("command") && member === (peek("member") ?? member));
-}
-
 /** @type {Record<string, Layout>} */
 const WRAPPERS = {
   Override: {
@@ -104,25 +97,16 @@ const WRAPPERS = {
   },
   Correct: {
     first: ["command", "drop", "faces", "args"],
-    more: ["member"],
-    titles: {
-      drop: "Drop it altogether",
-      member: "Given by",
-      faces: "Faces of the real dice, in order",
-    },
+    titles: { drop: "Drop it altogether", faces: "Faces of the real dice, in order" },
     when: {
       args: (peek) => !peek("drop"),
-      faces: (peek, table) => !peek("drop") && Boolean(toCorrect(table, peek)?.faces.length),
-    },
-    choices: {
-      command: ({ log }) =>
-        log
-          .correctable()
-          .map(({ id, at, by, type, told }) => [id, `Line ${at}: ${by}, ${spaced(type)}. ${told}`]),
+      faces: (peek) => !peek("drop") && Boolean(pickedIn(peek)?.faces.length),
     },
     fields: {
-      args: (spec) => wrappedField(spec, () => toCorrect(spec.table, spec.peek), unbound),
-      faces: (spec) => enteredFacesField(spec, () => toCorrect(spec.table, spec.peek)),
+      command: commandPicker,
+      member: ({ peek }) => ({ read: () => pickedIn(peek)?.member, view: () => null }),
+      args: (spec) => wrappedField(spec, () => pickedIn(spec.peek), unbound),
+      faces: (spec) => enteredFacesField(spec, () => pickedIn(spec.peek)),
     },
   },
 };

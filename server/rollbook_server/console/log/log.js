@@ -1,33 +1,14 @@
 /** The latest stretch of the log, kept up to date, and reaching back as far as it is asked to. */
 /** @import {Rollbook} from "/client/index.js" */
 /** @import {Telling} from "./tellings.js" */
-/** @import {Json, LogEvent} from "../table/types.js" */
-/**
- * @typedef {{id: string, member: string, by: string, type: string, args: Json, at: number, seq:
- *   number, told: string, faces: number[]}} Correctable
- */
+/** @import {LogEvent} from "../table/types.js" */
 import { RollbookError } from "/client/index.js";
 import { attempt } from "../ui/screen.js";
-import { commitsOf, inStory } from "./lines.js";
-import { enteredFaces, isCorrection, tellingsIn } from "./tellings.js";
+import { commitsOf } from "./lines.js";
+import { isCorrection, tellingsIn } from "./tellings.js";
 
 const PAGE = 250;
 const LONGEST_PAGE = 1000;
-const LONGEST_TOLD = 90;
-
-/** @param {Telling} telling @returns {Correctable} */
-function correctable(telling) {
-  const [{ type, data, seq, member, command }, ...rest] = telling.events;
-  const story = rest.filter(inStory);
-  const words = (story.find((event) => event.type !== "DiceRolled") ?? story[0])?.text ?? "";
-  const told = words.length > LONGEST_TOLD ? `${words.slice(0, LONGEST_TOLD)}…` : words;
-  const given =
-    type === "CommandRetold"
-      ? { id: data.id, member: data.member, args: JSON.parse(data.args) }
-      : { id: command, member, args: JSON.parse(data.sent).args ?? {} };
-  const { at } = telling;
-  return { ...given, by: data.by, type: data.type, at, seq, told, faces: enteredFaces(telling) };
-}
 
 export class Log {
   /** Oldest first. @type {LogEvent[]} */
@@ -38,8 +19,6 @@ export class Log {
   #reading = false;
   /** @type {{of: LogEvent[], tellings: Telling[]} | undefined} */
   #standing;
-  /** @type {{of: Telling[], all: Correctable[]} | undefined} */
-  #correctable;
 
   /** @param {Rollbook} client */
   constructor(client) {
@@ -64,11 +43,6 @@ export class Log {
     await this.#page(this.events[0].seq);
   }
 
-  /** Reads back until it holds the commands that led up to a line. @param {number} seq */
-  async reach(seq) {
-    while (this.hasEarlier && this.events[0].seq > seq - PAGE) await this.earlier();
-  }
-
   /** The game commands that are in effect, in the order of play, as they were last told. */
   standing() {
     if (this.#standing?.of !== this.events) {
@@ -76,14 +50,6 @@ export class Log {
       this.#standing = { of: this.events, tellings: tellings.sort((one, other) => one.at - other.at) };
     }
     return this.#standing.tellings;
-  }
-
-  /** @returns {Correctable[]} the latest first */
-  correctable() {
-    const tellings = this.standing();
-    if (this.#correctable?.of !== tellings)
-      this.#correctable = { of: tellings, all: tellings.toReversed().map(correctable) };
-    return this.#correctable.all;
   }
 
   /** @param {LogEvent[]} events */

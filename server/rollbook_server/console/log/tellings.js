@@ -42,14 +42,3 @@ export function isCorrection(commit) {
       (type === "Intervened" && data.kinds.includes("correction")),
   );
 }
-
-/**
- * The faces that were entered from real dice.
- * @param {Telling} telling
- * @returns {number[]}
- */
-export function enteredFaces({ events }) {
-  return events.flatMap(({ type, data }) =>
-    type === "DiceRolled" && data.source === "entered" ? data.faces : [],
-  );
-}

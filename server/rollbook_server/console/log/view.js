@@ -3,7 +3,9 @@
 /** @import {LogEvent} from "../table/types.js" */
 import { commandButton, openCommand } from "../forms/command.js";
 import { openCase } from "../proof/case.js";
+import { correctableUpTo } from "../timeline/picker.js";
 import { h } from "../ui/dom.js";
+import { Mistake } from "../ui/failures.js";
 import { icon } from "../ui/icons.js";
 import { openDialog } from "../ui/overlays.js";
 import { badge, button, checkbox, heading, hint, iconButton } from "../ui/widgets.js";
@@ -21,6 +23,14 @@ export class LogView {
     this.replay = replay;
   }
 
+  /** @param {number} at where the command was first given */
+  async #correct(at) {
+    const [picked] = await correctableUpTo(this.table, at, 1);
+    if (picked?.id !== `${at}`) throw new Mistake(`Nothing stands of the command at line ${at}.`);
+    const initial = { command: { picked, settled: true } };
+    openCommand(this.table, "Correct", { initial, title: `Correct line ${at}` });
+  }
+
   /** @param {LogEvent[]} commit */
   #openMenu(commit) {
     const { table } = this;
@@ -35,7 +45,7 @@ export class LogView {
         button([icon(picture), words], () => (close(), work()));
       /** @param {string} type @param {object} fixed @param {string} title */
       const command = (type, fixed, title) => () => openCommand(table, type, { fixed, title });
-      const given = table.log.correctable().filter(({ at }) => at === origin);
+      const given = table.log.standing().filter(({ at }) => at === origin);
       return [
         first.time && hint(wallTime(first.time)),
         lines.map((event) =>
@@ -54,10 +64,8 @@ export class LogView {
             action("undo", "Undo to before this…",
               command("Undo", { to: first.seq - 1 }, `Undo to before line ${first.seq}`),
             ),
-            given.map(({ id, member, type, at }) =>
-              action("pen", `Correct “${spaced(type)}”…`,
-                command("Correct", { command: id, member }, `Correct line ${at}`),
-              ),
+            given.map(({ at, events }) =>
+              action("pen", `Correct “${spaced(events[0].data.type)}”…`, () => this.#correct(at)),
             ),
             action("mark", "Bookmark…",
               command("AddBookmark", { at: last }, `Bookmark line ${last}`),

@@ -11,6 +11,7 @@
  * @property {boolean} [byServer] It is only the server's word.
  */
 import { canVerify, verifyExport, verifyReceipt } from "/client/verify.js";
+import { linked } from "../timeline/links.js";
 import { h } from "../ui/dom.js";
 import { callout, folded, hint } from "../ui/widgets.js";
 
@@ -64,7 +65,8 @@ export function findingView({ value, error, fresh }, file) {
     `${value.byServer ? "The server’s own check" : "Checked in this browser"}: ${partly || `the proof ${value.sound ? "holds" : "FAILS"}`}.`,
   );
   const lines = h("ul", null,
-    value.lines.map((line) => h("li", null, line)),
+    // A file that fails is faulted by its own lines, which are not the log's.
+    value.lines.map((line) => h("li", null, value.sound ? linked(line) : line)),
   );
   const kind = partly || value.byServer ? "" : "good";
   return [

@@ -30,8 +30,8 @@ export function disputeView(table, dispute, openRoll, live = true) {
         ? badge(`${label(ruling)} ${remedy && lapsed === false ? REMEDIES[remedy] : ""}`, "good")
         : badge("Awaits a ruling", "warn"),
     ),
-    h("blockquote", null, reason),
-    note && h("p", null, h("b", null, "The GM: "), note),
+    h("blockquote", null, linked(reason)),
+    note && h("p", null, h("b", null, "The GM: "), linked(note)),
     lapsed && callout("The GM has since undone this ruling’s remedy."),
     rolls.length > 0 &&
       h("p", null,

@@ -147,7 +147,7 @@ export class RecordPage {
           interventions.toReversed().map((/** @type {Json} */ each) =>
             h("li", { key: each.seq },
               h("h3", null,
-                `${each.by}: ${each.correction?.title ?? (each.command ? spaced(each.command) : "a sealed command")} `,
+                linked(`${each.by}: ${each.correction?.title ?? (each.command ? spaced(each.command) : "a sealed command")} `),
                 each.kinds.map((/** @type {string} */ kind) => badge(label(kind), "warn")),
                 each.undone && badge("Undone"),
               ),

@@ -3,6 +3,7 @@
 /** @import {Table} from "../table/table.js" */
 /** @import {Json} from "../table/types.js" */
 import { nameOf } from "../table/names.js";
+import { linked } from "../timeline/links.js";
 import { h } from "../ui/dom.js";
 import { save } from "../ui/files.js";
 import { redrawSoon } from "../ui/screen.js";
@@ -41,7 +42,7 @@ export class Reports {
 export function witnessWarnings({ reports }) {
   return [...reports.unread.values()].map(({ code, message, seq, head }) =>
     h(".warning", { key: code, class: !GRAVE.includes(code) && "mild" },
-      h("p", null, h("b", null, `Your witness of the dice, at line ${seq}: `), message),
+      h("p", null, h("b", null, linked(`Your witness of the dice, at line ${seq}: `)), linked(message)),
       head &&
         GRAVE.includes(code) &&
         button("Save the evidence", () => save(`declaration-${seq}.json`, new Blob([JSON.stringify(head)])), "small"),
@@ -81,7 +82,7 @@ export function presenceView(table) {
           " on your own computer, with the link of your seat.",
         ),
         mine?.key && hint("This device’s key: ", mine.key),
-        h("ul", null, said.map(({ seq, message }) => h("li", null, `Line ${seq}: ${message}`))),
+        h("ul", null, said.map(({ seq, message }) => h("li", null, linked(`Line ${seq}: ${message}`)))),
       ),
     ],
     mine?.isPresent ? "good" : "",

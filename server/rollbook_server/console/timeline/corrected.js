@@ -3,6 +3,7 @@
 /** @import {Replay} from "./replay.js" */
 /** @import {State} from "../table/types.js" */
 import { callout, checkbox, hint } from "../ui/widgets.js";
+import { linked } from "./links.js";
 
 export class LaterCorrections {
   #wanted = false;
@@ -20,10 +21,10 @@ export class LaterCorrections {
     const state = this.#wanted && fresh ? value?.state : undefined;
     const notice = callout([
       state
-        ? `This is the game as it was later corrected, at line ${lines?.join(", ")}. `
+        ? linked(`This is the game as it was later corrected, at line ${lines?.join(", ")}. `)
         : "This is the game as it stood then. It was corrected later. ",
       table.isGm && checkbox("Show it as corrected", this.#wanted, (on) => (this.#wanted = on)),
-      error && hint(error),
+      error && hint(linked(error)),
     ]);
     return { notice, state };
   }

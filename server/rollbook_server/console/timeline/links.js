@@ -2,7 +2,9 @@
 /** @import {Content} from "../ui/dom.js" */
 import { button } from "../ui/widgets.js";
 
-const LINE_NUMBER = /(\b[Ll]ines? \d{1,15}\b)/;
+/** Such as "line 12", "lines 12 to 15", "line 12, 40" or a verifier's "entry 12". */
+const MENTION = /(\b(?:lines?|entry) \d{1,15}\b(?:(?:,| to) \d{1,15}\b)*)/i;
+const BETWEEN = /(, | to )/;
 
 /** @type {(seq: number) => unknown} */
 let follow = () => {};
@@ -20,9 +22,14 @@ export function lineLink(seq, words = `Line ${seq}`) {
   });
 }
 
-/** The text, with a link for each "line 12" in it. @param {string} text @returns {Content} */
+/** The text, with a link for each line's number in it. @param {string} text @returns {Content} */
 export function linked(text) {
-  return text
-    .split(LINE_NUMBER)
-    .map((part, index) => (index % 2 ? lineLink(Number(part.split(" ")[1]), part) : part));
+  return text.split(MENTION).map((part, index) => (index % 2 ? links(part) : part));
+}
+
+/** @param {string} mention */
+function links(mention) {
+  return mention
+    .split(BETWEEN)
+    .map((part, index) => (index % 2 ? part : lineLink(Number(part.split(" ").at(-1)), part)));
 }

@@ -12,6 +12,7 @@ import { button, hint, iconButton, labelled, panel, select } from "../ui/widgets
 import { LaterCorrections } from "./corrected.js";
 import { Finding } from "./finding.js";
 import { openFork } from "./fork.js";
+import { correctableUpTo } from "./picker.js";
 import { pictureView } from "./picture.js";
 import { Replay } from "./replay.js";
 import { StoryList } from "./story.js";
@@ -87,10 +88,8 @@ export class TimelinePage {
       ),
       button([icon("redo"), "Redo…"], open("Redo"), "", { disabled: !table.client.rewinds.redo }),
       button([icon("pen"), "Correct…"], async () => {
-        await table.log.reach(seq);
-        open("Correct", {
-          initial: { command: table.log.correctable().find((each) => each.at <= seq)?.id },
-        })();
+        const [picked] = await correctableUpTo(table, seq, 1);
+        open("Correct", { initial: { command: { picked } } })();
       }),
       button([icon("fork"), "Fork from here…"], () => openFork(table, seq)),
       commandButton(table.scene, "AddBookmark", [icon("mark"), "Bookmark…"], {

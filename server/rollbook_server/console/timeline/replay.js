@@ -3,10 +3,20 @@
 /** @import {Json, LogEvent, State} from "../table/types.js" */
 /** @typedef {{seq: number, state: State, events: LogEvent[]}} Moment */
 import { applyPatch } from "/client/index.js";
+import { commitLines } from "../log/lines.js";
 import { attempt, redraw } from "../ui/screen.js";
 
 const LINES = 40;
 const STEP_MS = 1100;
+const LOOKING_BACK = 100;
+
+/**
+ * A step passes over a commit with nothing to read, such as a witness's arrival or a declaration.
+ * @param {LogEvent[]} commit
+ */
+function tells(commit) {
+  return commitLines(commit, {}).length > 0;
+}
 
 export class Replay {
   /** @type {Moment | undefined} */
@@ -69,21 +79,44 @@ export class Replay {
     return this.seek(this.position);
   }
 
+  /** Goes to just after the last commit but one that tells anything. */
   async back() {
-    await this.seek((this.moment?.seq ?? 1) - 1);
-    this.position = this.moment?.seq ?? 0;
+    this.pause();
+    const from = this.moment;
+    let before = (from?.seq ?? 0) + 1;
+    for (let passed = false; before > 1; ) {
+      const asked = { before, limit: LOOKING_BACK, as: this.eyes, proofs: true };
+      /** @type {Json[]} */
+      const events = (await this.table.client.get("/events", asked)).events;
+      if (from !== this.moment) return;
+      for (const first of new Set(events.map(({ proof }) => proof.first).reverse())) {
+        const commit = events.filter(({ proof }) => proof.first === first);
+        // Of a commit that began before this page, the part that was not read may tell.
+        const told = commit[0].seq > first || tells(/** @type {LogEvent[]} */ (commit));
+        if (told && passed) return this.seek(commit[0].proof.last);
+        passed ||= told;
+        before = first;
+      }
+    }
+    await this.seek(0);
   }
 
   /** @returns {Promise<boolean>} whether there was a step to take */
   async forward() {
+    for (let commit; (commit = await this.#nextCommit()); ) if (tells(commit)) return true;
+    return false;
+  }
+
+  /** Moves past one commit. @returns {Promise<LogEvent[] | undefined>} its events */
+  async #nextCommit() {
     const from = this.moment;
-    if (!from || this.#seeking) return false;
+    if (!from || this.#seeking) return undefined;
     const ahead =
       this.#ahead.length > 0
         ? this.#ahead
         : (await this.table.client.get("/updates", { after: from.seq, as: this.eyes, limit: 25 }))
             .updates;
-    if (from !== this.moment || this.#seeking || ahead.length === 0) return false;
+    if (from !== this.moment || this.#seeking || ahead.length === 0) return undefined;
     const [{ seq, patch, events }, ...rest] = ahead;
     this.#ahead = rest;
     this.moment = {
@@ -92,7 +125,7 @@ export class Replay {
       events: [...from.events.slice(-LINES), ...events],
     };
     this.position = seq;
-    return true;
+    return events;
   }
 
   async play() {

@@ -30,7 +30,7 @@ function commandView({ command, retold }) {
   const lead = retold === undefined ? "The latest: line" : "Line";
   return h("p.named", null,
     h("b", null, linked(`${lead} ${seq}, ${by}, ${spaced(type)}. `)),
-    told.join(" "),
+    linked(told.join(" ")),
   );
 }
 
@@ -55,7 +55,7 @@ export function rewindView(table, preview) {
   return [
     h("h3", null, "What would change"),
     !preview.unchanged && net,
-    warning && callout(warning),
+    warning && callout(linked(warning)),
     commandView(preview),
     laterView(preview),
     dropped.length > 0 &&

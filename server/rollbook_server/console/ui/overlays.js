@@ -1,5 +1,6 @@
 /** Dialogs and passing notices. */
 /** @import {Content} from "./dom.js" */
+import { linked } from "../timeline/links.js";
 import { h } from "./dom.js";
 import { explain } from "./failures.js";
 import { redraw } from "./screen.js";
@@ -92,11 +93,15 @@ function dialogView(dialog) {
   const done = () => close(dialog);
   const onmount = (/** @type {HTMLDialogElement} */ element) => {
     dialog.element = element;
+    // The focus goes to the first field, and not to a link in the title.
+    const title = /** @type {HTMLElement} */ (element.firstElementChild);
+    title.inert = true;
     element.showModal();
+    title.inert = false;
   };
   return h("dialog",
     { key: dialog.id, class: dialog.kind, "aria-label": dialog.title, onmount, onclose: done },
-    h("h2", null, dialog.title),
+    h("h2", null, linked(dialog.title)),
     h(".dialog-body", null, bodyOf(dialog, done)),
     iconButton("close", "Close", done),
     // Nothing outside the top dialog can be seen or heard.
