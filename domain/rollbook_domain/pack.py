@@ -7,7 +7,7 @@ from rollbook_domain.kernel.deciding.pack import Pack
 from rollbook_domain.kernel.deciding.play import Play
 from rollbook_domain.kernel.deciding.reactions import guard, reaction
 from rollbook_domain.kernel.dice.deal import EndsTurn, Hand
-from rollbook_domain.kernel.dice.expression import Dice, Expression
+from rollbook_domain.kernel.dice.expression import Dice, Expression, Named
 from rollbook_domain.kernel.dice.notation import parse
 from rollbook_domain.kernel.dice.roll import Comparison, DiceRolled, Natural, Roll, Target, Verdict
 from rollbook_domain.kernel.dice.sources import entered_cards
@@ -48,12 +48,14 @@ from rollbook_domain.kernel.model.values import (
 from rollbook_domain.kernel.rulebook import Rulebook
 from rollbook_domain.kernel.table.library import Definition, arguments_of
 from rollbook_domain.kernel.table.members import MemberRemoved, keep_seated, seat
+from rollbook_domain.kernel.table.roll_dice import ROLLER, Roller
 
 __all__ = [
     "ENTERED_DICE",
     "EVERYONE",
     "GM_ONLY",
     "MAX_COUNT",
+    "ROLLER",
     "Aggregate",
     "Audience",
     "Command",
@@ -80,6 +82,7 @@ __all__ = [
     "Modifier",
     "Move",
     "Name",
+    "Named",
     "Natural",
     "Need",
     "Note",
@@ -92,6 +95,7 @@ __all__ = [
     "Refusal",
     "Rewound",
     "Roll",
+    "Roller",
     "Rulebook",
     "Sent",
     "SideId",

@@ -11,8 +11,10 @@ from rollbook_domain.kernel.consequences import consequences, foretold
 from rollbook_domain.kernel.deciding.commands import Command
 from rollbook_domain.kernel.deciding.envelope import Order
 from rollbook_domain.kernel.deciding.play import Play, draft_of, telling_of
+from rollbook_domain.kernel.dice.expression import Expression
 from rollbook_domain.kernel.dice.forecast import PathDice, every_path
-from rollbook_domain.kernel.dice.odds import distribution
+from rollbook_domain.kernel.dice.odds import Distribution, distribution
+from rollbook_domain.kernel.dice.showing import reading
 from rollbook_domain.kernel.history.correction import Revising
 from rollbook_domain.kernel.history.exposure import Seen, already_seen
 from rollbook_domain.kernel.history.naming import Named, named
@@ -73,6 +75,8 @@ class Preview(Struct, frozen=True):
     warning: str | UnsetType = UNSET
     # What it will do however the dice fall, as lines of the log.
     consequences: list[str] | UnsetType = UNSET
+    # How the dice whose totals are the odds were understood, in words.
+    reading: str | UnsetType = UNSET
 
 
 def preview(state: State, asker: Member, order: Order, past: Past, limits: Limits) -> Preview:
@@ -160,8 +164,8 @@ def _odds(state: State, asker: Member, order: Order, past: Past, limits: Limits)
         for target, result in by_target.items():
             if isinstance(target, str):
                 targets[target][result] += chance
-    if expression := order.command.foreseen_total():
-        totals = distribution(play.expression(expression))
+    if expression := order.command.foreseen_dice(play):
+        totals = _totals(expression)
         odds = {str(total): chance for total, chance in sorted(totals.chances.items())}
         odds["beyond"] = totals.beyond
     return Preview(
@@ -170,8 +174,16 @@ def _odds(state: State, asker: Member, order: Order, past: Past, limits: Limits)
         if len(targets) > 1
         else UNSET,
         assumed=assumed or UNSET,
+        reading=reading(expression) if expression else UNSET,
         consequences=consequences(play, certain or set()) or UNSET,
     )
+
+
+def _totals(expression: Expression) -> Distribution:
+    try:
+        return distribution(expression)
+    except Refusal as refusal:
+        raise Refusal(refusal.code, f"Read as {reading(expression)}. {refusal.message}") from None
 
 
 def _outcome(event: object) -> str:

@@ -56,6 +56,32 @@ def test_labels_and_comments_are_kept_and_never_rolled():
     assert expression.steps == parse("2d6+3").steps
 
 
+@pytest.mark.parametrize(
+    ("text", "means", "comment"),
+    [
+        ("/r 1d20+5", "1d20+5", ""),
+        ("/ROLL d20", "1d20", ""),
+        ("!r2d6", "2d6", ""),
+        ("1d20+5 stealth", "1d20+5", "stealth"),
+        ("1D4x10 M.D.", "1d4*10", "M.D."),
+        ("4d6 dl damage", "4d6dl1", "damage"),
+        ("2d6 xp for goblin 2", "2d6", "xp for goblin 2"),
+        ("1d20 D.C. 15, hand-to-hand", "1d20", "D.C. 15, hand-to-hand"),
+        ("1d8[fire] 火の玉", "1d8", "火の玉"),
+        ("1d20 disarm", "1d20", "disarm"),
+        ("d20adv", "2d20kh1", ""),
+        ("1d20 dis + 5", "2d20kl1+5", ""),
+        ("/r 1d20+1d4+5 with Advantage to hit", "2d20kh1+1d4+5", "to hit"),
+        ("1d20+5 disadvantage # dark", "2d20kl1+5", "dark"),
+        ("2d6 x -1", "2d6*-1", ""),
+        ("2 xd6", "2*1d6", ""),
+        ("7 # 2d6 on average", "7", "2d6 on average"),
+    ],
+)
+def test_what_is_typed_around_dice_in_a_chat_is_understood(text, means, comment):
+    assert (parse(text).steps, parse(text).comment) == (parse(means).steps, comment)
+
+
 def test_an_expression_can_be_a_key():
     assert {parse("4d6!ro1kh3"): "found"}[parse(" 4d6!ro1kh3 ")] == "found"
 
@@ -71,14 +97,34 @@ def test_an_expression_can_be_a_key():
         ("4d6k3", "character 4", "kh to keep"),
         ("4d6\u212ah3", "character 4", "[label]"),
         ("4d6d1", "character 4", "dl or dh"),
-        ("1d6 fire", "character 5", "[label]"),
-        ("1d6 damage", "character 5", "[label]"),
-        ("1d6 keen", "character 5", "[label]"),
-        ("/roll 1d6", "character 1", "like d20"),
+        ("1d6fire", "character 4", "[label]"),
+        ("(1d6 fire)", "character 6", "[label]"),
+        ("/gmroll 1d6", "character 1", "like d20"),
+        ("/r 1d6 2", "character 8", "between terms"),
+        ("1d6 fire + 1d4 cold", "character 10", "part of the sum"),
+        ("1d6 fire and 2d4", "character 14", "part of the sum"),
+        ("1d20 stealth -2", "character 14", "part of the sum"),
+        ("1d20 plus five", "character 6", "part of the sum"),
+        ("1d6 per level", "character 5", "part of the sum"),
+        ("4d6 drop lowest", "character 5", "part of the sum"),
+        ("4d6 k3", "character 5", "part of the sum"),
+        ("1d20 stealth adv", "character 14", "part of the sum"),
+        ("1d20 adv dis", "character 10", "part of the sum"),
+        ("2d20 adv", "character 6", "one plain d20"),
+        ("1d20+1d20 dis", "character 11", "one plain d20"),
+        ("3d6 adv", "character 5", "one plain d20"),
+        ("2d6x+3", "character 4", "explode"),
+        ("2d6X - 1", "character 4", "explode"),
+        ("2d6x", "character 4", "explode"),
+        ("6d10>7", "character 5", "successes, as in 6d10>7, is not supported"),
+        ("6d10>=7", "character 5", "successes, as in 6d10>7, is not supported"),
+        ("6#4d6kh3", "character 1", "Only RollDice repeats"),
+        ("2d6+PS", "character 5", "with a character"),
         ("1d6+", "the end", "must come here"),
         ("2d6+[1d4]+3", "character 5", "must come here"),
         ("2d", "the end", "number of sides"),
-        ("4dF", "character 3", "number of sides"),
+        ("4dF", "character 2", "Fudge dice (dF) are not supported"),
+        ("dF+1", "character 1", "Fudge dice (dF) are not supported"),
         ("(1d6", "the end", "still open"),
         ("1d6)", "character 4", "never opened"),
         ("1d6[fire", "character 4", "one pair"),
@@ -148,6 +194,7 @@ def test_what_the_limits_allow_can_be_rolled(text, value):
 
 
 PIECES = [*"0126dD%!+-−x*/()[]#<> kr\0\ud800", "ro", "rr", "kh", "dl", "d6", "2d4", "99999999"]
+PIECES += ["d20", " adv", " fire", "/r", "."]
 
 
 @settings(seeded, max_examples=500)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
+from rollbook_domain.kernel.dice.expression import Expression
 from rollbook_domain.kernel.model.game import Game
 from rollbook_domain.kernel.model.table import Member
 from rollbook_domain.kernel.model.values import Value
@@ -62,6 +63,10 @@ class Command(Value, frozen=True):
     def foreseen_total(self) -> str | None:
         """The dice expression whose totals are this command's odds, if it has no outcome."""
         return None
+
+    def foreseen_dice(self, play: "Play") -> Expression | None:
+        """Those dice as it reads them."""
+        return play.expression(text) if (text := self.foreseen_total()) else None
 
     def repeats(self) -> int:
         """How many times over it does its work, where a short command can ask for many."""

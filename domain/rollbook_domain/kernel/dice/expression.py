@@ -54,6 +54,21 @@ class Dice(Struct, frozen=True):
 Step = int | Operator | Dice
 
 
+class Named(Struct, frozen=True):
+    """A number that an expression may call by its `name`, in any case and with or without dots."""
+
+    name: str
+    value: int
+    also: tuple[str, ...] = ()
+
+    def is_called(self, word: str) -> bool:
+        return _bare(word) in map(_bare, (self.name, *self.also))
+
+
+def _bare(word: str) -> str:
+    return word.replace(".", "").lstrip("@").casefold()
+
+
 class Expression(Struct, frozen=True):
     text: str
     steps: tuple[Step, ...]
@@ -62,6 +77,9 @@ class Expression(Struct, frozen=True):
     # How many dice explosions and rerolls may add before the dice limit stops them.
     spare_dice: int
     comment: str = ""
+    # How many rolls were asked for, as in `6#4d6`, and the numbers that stood for names.
+    repeats: int = 1
+    named: tuple[Named, ...] = ()
 
     @property
     def dice(self) -> int:

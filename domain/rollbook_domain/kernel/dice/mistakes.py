@@ -8,20 +8,23 @@ from rollbook_domain.kernel.model.errors import Malformed
 from rollbook_domain.kernel.model.limits import Limits, named
 
 _EXAMPLE = "Write dice like d20, 2d6+3 or 4d6kh3."
+_NO_FUDGE = "Fudge dice (dF) are not supported. 4d3-8 has the same odds as 4dF."
+_NO_COUNTING = "Counting successes, as in 6d10>7, is not supported."
 # Tried in order against the text from the first character that is no part of the notation.
 _STRAY_HINTS = {
+    r"d?f(?![a-z])": _NO_FUDGE,
     r"r(?![a-z])": "Write ro to reroll once or rr to reroll until clear, as in 2d6ro1.",
     r"k(?![a-z])": "Write kh to keep the highest or kl to keep the lowest, as in 4d6kh3.",
-    r"[=≤≥]": "Rerolls take a face or a strict < or >, as in ro1 or ro<3. Nothing else compares.",
+    r"[=≤≥]|cs(?![a-z])": f"{_NO_COUNTING} Rerolls take a face or a strict < or >, as in ro<3.",
     r"[\[\]]": "A label is one pair of square brackets after a term, as in 2d6[fire].",
     r"[.,][0-9]": "Use whole numbers with no separators. For a half, write / 2.",
     r",": "Roll one expression at a time, or join the parts with +.",
     r"[{}]": "Group with round brackets, as in (1d6+2) x 10.",
     r"[–—÷]": "The signs are +, -, x and /.",
 }
-_WORDS = "Words go in a [label] or after a #, as in 2d6[fire] # sword."
+_WORDS = "Words go in a [label], or at the end after a space, as in 2d6[fire] sword."
 _AFTER_DICE = "This goes straight after dice, as in 4d6kh3, 3d6! or 2d6ro1."
-_WANTED_AFTER = {
+WANTED_AFTER = {
     "D": "Give the number of sides after the d, as in d20 or d%.",
     "REROLL": "Say which faces to reroll, as in 2d6ro1 or 2d6rr<3.",
     "COMPARE": "Give a face after < or >, as in 2d6ro<3.",
@@ -31,7 +34,7 @@ _WANTED_AFTER = {
 }
 _MISPLACED = {
     "D": "Put +, -, x or / between terms. To drop dice write dl or dh, as in 4d6dl1.",
-    "COMPARE": "< and > go only after ro or rr. Dice explode on their top face alone.",
+    "COMPARE": f"{_NO_COUNTING} < and > go only after ro or rr.",
     "PERCENT": "% goes only after d, as in d%.",
     "_CLOSE": "This bracket was never opened.",
     **dict.fromkeys(("KEEP", "BANG", "REROLL"), _AFTER_DICE),
@@ -64,18 +67,26 @@ def stray_text(text: str, offset: int, previous: Token | None) -> Mistake:
         return Mistake(offset, "Use the digits 0 to 9.")
     if previous is None:
         return Mistake(offset, f"{_EXAMPLE} {_WORDS}")
-    return Mistake(offset, _WANTED_AFTER.get(previous.type, _WORDS))
+    return Mistake(offset, WANTED_AFTER.get(previous.type, _WORDS))
+
+
+def unknown_name(word: Token, names: list[str]) -> Mistake:
+    if word.lower() == "df":
+        return at(word, _NO_FUDGE)
+    if names:
+        return at(word, f"A number, dice or one of these must come here: {', '.join(names)}.")
+    return at(word, f"{_EXAMPLE} An attribute can be a term only in RollDice, with a character.")
 
 
 def out_of_place(token: Token, previous: Token | None, depth: int, text: str) -> Mistake:
     if previous is None:
         hint = _EXAMPLE
-    elif previous.type in _WANTED_AFTER:
-        hint = _WANTED_AFTER[previous.type]
+    elif previous.type in WANTED_AFTER:
+        hint = WANTED_AFTER[previous.type]
     elif token.type in ("$END", "COMMENT") and depth > 0:
         hint = "A bracket is still open. Close it with )."
-    elif re.match(r"(?i)[a-z]{3}", text[token.start_pos :]):
-        hint = _WORDS
+    elif (previous.type, token.type) == ("BANG", "COMPARE"):
+        hint = "Dice explode on their top face alone."
     else:
         hint = _MISPLACED.get(token.type, "Put +, -, x or / between terms.")
     return Mistake(len(text), hint) if token.type == "$END" else at(token, hint)

@@ -1,23 +1,24 @@
 """Reads dice as people type them. Whatever could go wrong with a roll is refused here."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
-from rollbook_domain.kernel.dice import mistakes
-from rollbook_domain.kernel.dice.expression import Dice, Expression, Step
+from rollbook_domain.kernel.dice import chat, mistakes
+from rollbook_domain.kernel.dice.expression import Dice, Expression, Named, Step
 from rollbook_domain.kernel.dice.pools import read_dice, read_number
 from rollbook_domain.kernel.dice.working import OPERATORS, Operator
 from rollbook_domain.kernel.model.limits import MAX_INTEGER, Limits
 
 # Both cases are spelled out: a case-blind pattern would take the Kelvin sign for a k.
 _GRAMMAR = r"""
-start: sum COMMENT?
+start: sum (COMMENT | WORD)?
 ?sum: product | sum (PLUS | MINUS) product -> operation
 ?product: signed | product (TIMES | DIVIDE) signed -> operation
 ?signed: atom _LABEL* | PLUS signed -> positive | MINUS signed -> negative
-?atom: NUMBER -> number | dice | _OPEN sum _CLOSE
+?atom: (NUMBER | NAME) -> number | dice | _OPEN sum _CLOSE
 dice: [NUMBER] D (NUMBER | PERCENT) (explode | reroll | keep)*
 explode: BANG
 reroll: REROLL [COMPARE] NUMBER
@@ -38,48 +39,116 @@ _OPEN: "("
 _CLOSE: ")"
 _LABEL: /\[[^\[\]]*\]/
 COMMENT: /#.*/s
+// Letters that are not just notation, as dl and xd are. The reader makes a NAME of one.
+WORD.3: /(?!(?:[kKdD][hHlL]|[rR][oOrR]|[dDxX])+(?![^\W\d_]|\.))[@"“']?[^\W\d_](?:[^\W\d_]|\.)*/
+%declare NAME
 %ignore /\s+/
 """
 _PARSER = Lark(_GRAMMAR, parser="lalr", lexer="basic")
+_BEFORE_A_TERM = ("PLUS", "MINUS", "TIMES", "DIVIDE", "_OPEN")
+# An x after dice, with a sign or nothing to multiply by. `2d6 x -1` is plain enough.
+_MAY_EXPLODE = re.compile(r"(?!(?<=\s).\s)[xX]\s*(?:[-+−]|$)")
 _SIGNS: dict[str, Operator] = {"PLUS": "+", "MINUS": "-", "TIMES": "*", "DIVIDE": "/"}
 _DEFAULT_LIMITS = Limits()
 
 
 @lru_cache(maxsize=1024)
-def parse(text: str, limits: Limits = _DEFAULT_LIMITS) -> Expression:
+def parse(
+    text: str,
+    limits: Limits = _DEFAULT_LIMITS,
+    *,
+    names: tuple[Named, ...] = (),
+    repeating: bool = False,
+) -> Expression:
+    """Its terms may be any of `names`. Only with `repeating` may it ask for several rolls."""
     if len(text) > limits.expression_length:
         raise mistakes.too_much(f"has {len(text):,} characters", "expression_length", limits)
     try:
-        tree = _tree(text, limits)
-        placed = list(_postfix(tree, limits))
-        steps = tuple(step for step, _ in placed)
+        repeats, start = chat.opening(text, repeating=repeating)
+        # Blanked and not cut, so that a mistake keeps its place.
+        reader = _Reader(" " * start + text[start:], limits, names)
+        placed = list(_postfix(reader.tree(), limits))
+        steps = [step for step, _ in placed]
+        if reader.edge:
+            steps = chat.with_edge(steps, reader.edge)
         dice = sum(step.count for step in steps if isinstance(step, Dice))
         if dice > limits.dice:
             raise mistakes.too_much(f"rolls {dice:,} dice", "dice", limits)
+        if repeats > 1 and not dice:
+            raise mistakes.Mistake(start, "There are no dice here to repeat.")
         low, high = _bounds(placed, limits.dice - dice, limits)
     except mistakes.Mistake as mistake:
         raise mistake.within(text) from None
-    last = tree.children[-1]
-    comment = last[1:].strip() if isinstance(last, Token) else ""
-    return Expression(text.strip(), steps, low, high, limits.dice - dice, comment)
+    extras = reader.comment, repeats, tuple(reader.named)
+    return Expression(text[start:].strip(), tuple(steps), low, high, limits.dice - dice, *extras)
 
 
-def _tree(text: str, limits: Limits) -> Tree[Token]:
-    parser = _PARSER.parse_interactive(text)
-    previous, depth = None, 0
-    try:
+class _Reader:
+    """Feeds the parser by hand, since what a word is depends on what came before it."""
+
+    def __init__(self, text: str, limits: Limits, names: tuple[Named, ...]) -> None:
+        self._text, self._limits, self._names = text, limits, names
+        self._previous: Token | None = None
+        self._depth, self._in_dice = 0, False
+        self.comment = ""
+        self.edge: Token | None = None
+        self.named: dict[Named, None] = {}
+
+    def tree(self) -> Tree[Token]:
+        text, parser = self._text, _PARSER.parse_interactive(self._text)
+        try:
+            for token in self._terms():
+                self._follow(token)
+                parser.feed_token(token)
+                self._previous = token
+            tree: Tree[Token] = parser.feed_token(Token("$END", ""))
+        except UnexpectedCharacters as error:
+            raise mistakes.stray_text(text, error.pos_in_stream or 0, self._previous) from None
+        except UnexpectedToken as error:
+            raise mistakes.out_of_place(error.token, self._previous, self._depth, text) from None
+        return tree
+
+    def _terms(self) -> Iterator[Token]:
+        """The tokens of the sum alone, with a number for each name."""
+        text, read_to = self._text, 0
         for token in _PARSER.lex(text):
-            depth += (token.type == "_OPEN") - (token.type == "_CLOSE")
-            if depth > limits.expression_depth:
-                raise mistakes.too_much("has too many levels", "expression_depth", limits)
-            parser.feed_token(token)
-            previous = token
-        tree: Tree[Token] = parser.feed_token(Token("$END", ""))
-    except UnexpectedCharacters as error:
-        raise mistakes.stray_text(text, error.pos_in_stream or 0, previous) from None
-    except UnexpectedToken as error:
-        raise mistakes.out_of_place(error.token, previous, depth, text) from None
-    return tree
+            start, previous = token.start_pos or 0, self._previous
+            if start < read_to:
+                continue
+            if token.type == "COMMENT":
+                self.comment = token[1:].strip()
+            if token.type != "WORD":
+                yield token
+            elif previous is None or previous.type in _BEFORE_A_TERM:
+                yield self._number_for(token)
+            elif previous.type in mistakes.WANTED_AFTER:
+                raise mistakes.stray_text(text, start, previous)
+            elif not self.edge and (edge := chat.EDGE.match(text, start)):
+                self.edge, read_to = token.update(value=edge[1]), edge.end()
+            elif text[start - 1].isspace() and not self._depth:
+                self.comment = chat.trailing_words(text, start)
+                return
+            else:
+                raise mistakes.stray_text(text, start, previous)
+
+    def _number_for(self, word: Token) -> Token:
+        for each in self._names:
+            if each.is_called(word):
+                self.named[each] = None
+                return word.update("NAME", str(each.value))
+        raise mistakes.unknown_name(word, [each.name for each in self._names])
+
+    def _follow(self, token: Token) -> None:
+        self._depth += (token.type == "_OPEN") - (token.type == "_CLOSE")
+        if self._depth > self._limits.expression_depth:
+            raise mistakes.too_much("has too many levels", "expression_depth", self._limits)
+        if self._in_dice and _MAY_EXPLODE.match(self._text, token.start_pos or 0):
+            hint = (
+                "Other rollers explode dice with x. Write 2d6!+3 to explode, or 2d6*3 to multiply."
+            )
+            raise mistakes.at(token, hint)
+        if token.type == "D" or token.type in (*_BEFORE_A_TERM, "_CLOSE", "_LABEL"):
+            self._in_dice = token.type == "D"
 
 
 def _postfix(tree: Tree[Token], limits: Limits) -> Iterator[tuple[Step, Token | None]]:

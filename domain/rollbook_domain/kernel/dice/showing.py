@@ -1,8 +1,10 @@
-"""A roll's working as a player reads it aloud: `[6, 5, 3, dropped 1] × 10`."""
+"""A roll's working as a player reads it aloud, `[6, 5, 3, dropped 1] × 10`, and an expression as
+it was understood."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rollbook_domain.kernel.dice.expression import Dice, Expression
 from rollbook_domain.kernel.dice.working import Pool, Term, kept
 
 _MOST_FACES = 12
@@ -35,6 +37,33 @@ def show(working: Sequence[Term], faces: Sequence[int]) -> str:
             stack.append(_join(stack.pop(), term, right))
     text = stack.pop().text
     return text if len(text) <= _LONGEST else text[:_LONGEST].rpartition(" ")[0] + " …"
+
+
+def reading(expression: Expression) -> str:
+    stack: list[_Phrase] = []
+    for step in expression.steps:
+        if isinstance(step, Dice | int):
+            stack.append(_Phrase(_dice(step) if isinstance(step, Dice) else str(step)))
+        else:
+            right = stack.pop()
+            stack.append(_join(stack.pop(), step, right))
+    parts = [stack.pop().text]
+    parts += [f"where {each.name} is {each.value}" for each in expression.named]
+    parts += [f"rolled {expression.repeats} times"] * (expression.repeats > 1)
+    parts += [f"with the comment “{expression.comment}”"] * bool(expression.comment)
+    return ", ".join(parts)
+
+
+def _dice(dice: Dice) -> str:
+    rules = []
+    if reroll := dice.reroll:
+        faces = f"{reroll.first}" + f" to {reroll.last}" * (reroll.width > 1)
+        rules.append(f"reroll {faces} {'once' if reroll.once else 'until clear'}")
+    if dice.explodes:
+        rules.append(f"explode on {dice.sides}")
+    if keep := dice.keep:
+        rules.append(f"{keep.action} the {keep.end}" + f" {keep.count}" * (keep.count > 1))
+    return f"{dice.count}d{dice.sides}" + f" ({', '.join(rules)})" * bool(rules)
 
 
 def _join(left: _Phrase, operator: str, right: _Phrase) -> _Phrase:

@@ -22,6 +22,7 @@ from rollbook_domain.packs.characters import (
     secrecy,
     sheet_events,
     templates,
+    terms,
 )
 from rollbook_domain.packs.characters.aggregates import CLOCK, GM_NOTES, SHEETS
 from rollbook_domain.packs.characters.amounts import read_amount, roll_amount
@@ -86,7 +87,7 @@ CHARACTERS = Pack(
     modules=[
         *(sheet_events, creation, edits, editing, kit, roster, templates),
         *(health, power_points, conditions, clock, secrecy),
-        *(counters, items, notes, seats, hidden_spells),
+        *(counters, items, notes, seats, hidden_spells, terms),
     ],
     actors=actors,
     kinds={"character": known_characters, "template": templates.known_templates},

@@ -3,26 +3,44 @@
 /** @import {LogEvent} from "../table/types.js" */
 import { openCommand } from "../forms/command.js";
 import { openCase } from "../proof/case.js";
+import { choicesOf, own } from "../table/names.js";
 import { h } from "../ui/dom.js";
-import { badge, button, checkbox, form, hint, input, submitButton } from "../ui/widgets.js";
+import { badge, button, checkbox, form, hint, input, select, submitButton } from "../ui/widgets.js";
 import { label } from "../ui/words.js";
 import { die, sumOf } from "./die.js";
 import { oddsView, toneOf } from "./odds.js";
 
 const DICE = [4, 6, 8, 10, 12, 20, 100];
+// A word where a number belongs, as in `2d6+PS`. The server says whether it names anything.
+const NAMES_A_TERM = /(^|^[/!]\w+\s|[+*×(]|[^a-z][-−/]|\sx\s)\s*@?[a-ce-z][a-z.]/i;
 
 export class DiceBox {
   #expression = "";
   #secret = false;
+  #character = "";
 
   /** @param {Table} table */
   constructor(table) {
     this.table = table;
   }
 
+  /** Those whose attributes an expression may mean, if it names any. @param {string} expression */
+  #rollers(expression) {
+    const { state } = this.table;
+    if (!NAMES_A_TERM.test(expression)) return [];
+    return choicesOf(state, "character").filter(([id]) => own(state.actions.characters, id));
+  }
+
+  /** Only a lone character is taken without asking. @param {string} expression */
+  #args(expression) {
+    const ids = this.#rollers(expression).map(([id]) => id);
+    const character = ids.length === 1 ? ids[0] : ids.find((id) => id === this.#character);
+    return { expression, character };
+  }
+
   /** @param {string} expression */
   #roll(expression) {
-    return this.table.give("RollDice", { expression, secret: this.#secret });
+    return this.table.give("RollDice", { ...this.#args(expression), secret: this.#secret });
   }
 
   /** The last roll of the game as it stands. After a far undo it is older than the log on show. */
@@ -72,13 +90,24 @@ export class DiceBox {
   #outlook() {
     const expression = this.#expression.trim();
     if (!expression) return null;
-    const { value, error } = this.table.preview("dice box", "RollDice", { expression });
-    return error ? hint(error) : value && oddsView(this.table.state, "RollDice", value);
+    const [rollers, args] = [this.#rollers(expression), this.#args(expression)];
+    const { value, error, fresh } = this.table.preview("dice box", "RollDice", args);
+    const read = hint(fresh ? `Read as ${value?.reading}` : "Reading…");
+    return [
+      rollers.length > 1 &&
+        select(
+          [["", "Whose attributes?"], ...rollers],
+          args.character ?? "",
+          (id) => (this.#character = id),
+          { "aria-label": "Whose attributes" },
+        ),
+      error ? hint(error) : value && [read, oddsView(this.table.state, "RollDice", value)],
+    ];
   }
 
   view() {
     const { table } = this;
-    const initial = () => ({ expression: this.#expression, secret: this.#secret });
+    const initial = () => ({ ...this.#args(this.#expression), secret: this.#secret });
     return h("section.dice-box", { "aria-label": "Dice box" },
       this.#tray(),
       table.state.actions.commands.includes("RollDice") && [
@@ -93,7 +122,7 @@ export class DiceBox {
         form(".inline",
           () => this.#roll(this.#expression),
           input(this.#expression, (text) => (this.#expression = text), {
-            placeholder: "3d6+2, 4d6kh3…",
+            placeholder: "3d6+2, d20 adv…",
             "aria-label": "Dice to roll",
             required: true,
             autocapitalize: "none",

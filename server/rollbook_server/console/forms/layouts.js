@@ -61,7 +61,14 @@ export const LAYOUTS = {
   ImportLibrary: { open: openLibrary },
   OpenDispute: { when: ROLL_OR_LINE },
   RemoveBookmark: { choices: { name: ({ state }) => plainChoices(Object.keys(state.bookmarks)) } },
-  RollDice: { verb: "Roll", titles: { expression: "Dice" } },
+  RollDice: {
+    verb: "Roll",
+    titles: { expression: "Dice", character: "With the attributes of" },
+    when: { character: (_, { state }) => Object.keys(state.actions.characters).length > 0 },
+    legal: {
+      character: ({ state }) => choicesOf(state, "character", Object.keys(state.actions.characters)),
+    },
+  },
   RuleOnDispute: {
     verb: "Give the ruling",
     when: { ...ROLL_OR_LINE, remedy: (peek) => peek("ruling") !== "upheld" },

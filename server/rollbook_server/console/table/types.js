@@ -29,6 +29,7 @@
  * @property {Record<string, Record<string, string>>} [targets]
  * @property {boolean} [assumed]
  * @property {string[]} [consequences]
+ * @property {string} [reading]
  * @property {{op: string, path: string, value?: unknown}[]} [patch]
  * @property {{seq: number, member: string, type: string, message: string}[]} [dropped]
  * @property {Seen[]} [seen]

@@ -1,0 +1,24 @@
+def type_dice(screen, expression):
+    screen.dice.role("textbox", "Dice to roll").it.fill(expression)
+
+
+def test_the_box_says_how_it_has_read_the_dice_before_they_are_rolled(visit, table):
+    screen = visit(table[1])
+    type_dice(screen, "/r 1d20+5 adv stealth")
+    screen.dice.shows("Read as 2d20 (keep the highest) + 5, with the comment “stealth”")
+    type_dice(screen, "4dF")
+    screen.dice.shows("are not supported")
+    type_dice(screen, "1000d6 rocks")
+    screen.dice.shows("Read as 1000d6, with the comment “rocks”")
+    type_dice(screen, "2#1d1+PS")
+    screen.dice.shows("where P.S. is 10, rolled 2 times")
+    screen.dice.press("Roll")
+    screen.log.shows("Mira rolls 1d1+PS (2 of 2): 1 + 10 = 11")
+
+
+def test_one_who_plays_several_is_asked_whose_attribute_is_meant(visit, table):
+    table[0].give("EditCharacter", character="ogre", attributes={"ps": 24})
+    screen = visit(table[0])
+    type_dice(screen, "2d6+PS")
+    screen.dice.role("combobox", "Whose attributes").it.select_option(label="Ogre")
+    screen.dice.shows("Read as 2d6 + 24, where P.S. is 24")
