@@ -27,6 +27,7 @@ from rollbook_domain.kernel.model.errors import Forbidden, Malformed, PackError,
 from rollbook_domain.kernel.model.events import GameEvent, PublicGameEvent
 from rollbook_domain.kernel.model.game import ENTERED_DICE, Game, Option
 from rollbook_domain.kernel.model.limits import check_repeats, named
+from rollbook_domain.kernel.model.mends import mended
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.model.table import Member
 from rollbook_domain.kernel.model.values import (
@@ -114,6 +115,7 @@ __all__ = [
     "id_of",
     "joined_by",
     "keep_seated",
+    "mended",
     "named",
     "narrowed",
     "parse",

@@ -1,7 +1,8 @@
 """Where today's rules are meant to differ from a release's, and why.
 
 Each function takes a recorded step and what comes of it today. It is true only of the narrowest
-kind of step that its reason covers, and a test elsewhere holds the right value.
+kind of step that its reason covers, and a test elsewhere holds the right value. Where the release
+accepted the command, the rule also keeps its old form for audits: see kernel/model/mends.py.
 """
 
 import re

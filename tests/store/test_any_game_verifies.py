@@ -1,5 +1,6 @@
 """The verifier must never cry wolf: whatever an honest server lets happen, every member's export
-and every receipt verifies, the export replays to that member's view, and it imports."""
+and every receipt verifies, the export replays to that member's view, imports, and passes an
+audit."""
 
 import random
 from contextlib import suppress
@@ -13,6 +14,7 @@ from rollbook_server.ledger.receipt import sign_receipt
 from rollbook_server.ledger.replay import replay
 from rollbook_server.ledger.verify import verify_export, verify_receipt
 from rollbook_server.live.evidence.receipts import receipt_entries
+from tests.audit.auditing import audited
 from tests.support.packs import RULES
 from tests.support.stored import Store, Stored
 
@@ -102,6 +104,7 @@ def play_and_check(store, seed, commands):
             entries = receipt_entries(session.log, state, member, roll)
             receipt = sign_receipt(session.id, member.id, roll, entries, store.signer)
             verify_receipt(msgspec.json.encode(receipt), key=store.signer.key)
+    assert audited(session.export()).bent is None
     imported = Stored(store, store.creator.import_file(session.export()).session)
     assert imported.current.state.game == state.game
     return {kind for _, kind in given}

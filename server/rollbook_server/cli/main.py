@@ -6,6 +6,7 @@ import sys
 import typer
 
 from rollbook_server.cli import host
+from rollbook_server.cli.audit import audit
 from rollbook_server.cli.packs import packs
 from rollbook_server.cli.replay import replay
 from rollbook_server.cli.serve import serve
@@ -18,7 +19,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for _command in (serve, verify, replay, packs):
+for _command in (serve, verify, audit, replay, packs):
     app.command()(_command)
 for _tool in (
     *(host.migrate, host.rebuild, host.sessions, host.export),

@@ -75,7 +75,10 @@ class ImportLibrary(Command, frozen=True):
             raise ValueError(f"Import {MOST_DEFINITIONS:,} definitions at most at a time")
 
     def carried(self) -> Sequence[Sent]:
-        return [(name, args) for name, listed in self.definitions.items() for args in listed]
+        # In order of name, since the log keeps a command's keys sorted.
+        return [
+            (name, args) for name in sorted(self.definitions) for args in self.definitions[name]
+        ]
 
     def decide(self, play: Play) -> None:
         # Even a definition that is skipped may be a secret.

@@ -13,6 +13,7 @@ from rollbook_domain.kernel.dice.proof import SeedsCommitted
 from rollbook_domain.kernel.dice.sources import Seeds, TableDice
 from rollbook_domain.kernel.model.errors import Refusal
 from rollbook_domain.kernel.model.game import WITNESSES
+from rollbook_domain.kernel.model.mends import mended
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.model.table import Member
 from rollbook_domain.kernel.model.witnesses import Answer, Declaration, Pledged, Waiting
@@ -134,6 +135,8 @@ def dice_for(
         raise RollPending
     if state.witnessing.present or state.game.option(WITNESSES) == "required":
         return StoppingDice(seeds, order.dice, actor)
+    if not mended("0.2.0", "A player enters only the faces of rolls that they may see."):
+        return TableDice(seeds, order.dice)
     return TableDice(seeds, order.dice, actor)
 
 

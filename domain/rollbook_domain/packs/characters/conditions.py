@@ -34,7 +34,7 @@ def _given(sheet: Character, condition: str, until: int | None) -> Character:
         sheet,
         conditions={**sheet.conditions, condition: until},
         condition_turns=_without(sheet.condition_turns, condition),
-        off_guard=sheet.off_guard or condition.casefold() == AFRAID,
+        off_guard=sheet.off_guard or spelled(condition, [AFRAID]) == AFRAID,
     )
 
 

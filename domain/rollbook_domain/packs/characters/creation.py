@@ -27,6 +27,7 @@ from rollbook_domain.pack import (
     Roll,
     Signed,
     check_repeats,
+    mended,
     named,
     seat,
 )
@@ -199,6 +200,8 @@ def _names(play: Play, wanted: CreateCharacter, rolls_each: int) -> dict[str, st
             _highest(f"{wanted.character}-", sheets),
             _highest(f"{wanted.name} ", [each.name for each in sheets.values()]),
         )
+        if not mended("0.2.0", "Copies of a character number on from those already there."):
+            last = 0
         numbers = range(last + 1, last + count + 1)
         names = {f"{wanted.character}-{n}": f"{wanted.name} {n}" for n in numbers}
     for character in names:

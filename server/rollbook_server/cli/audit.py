@@ -1,0 +1,38 @@
+"""`rollbook audit`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rollbook_server.cli.common import (
+    fail,
+    plain_failures,
+    progress_bar,
+    reported_packs,
+    settings_from,
+)
+from rollbook_server.ledger.audit import audit_export
+from rollbook_server.ledger.audit.wording import explained
+from rollbook_server.ledger.unreadable import Unsound
+from rollbook_server.ledger.verify import verify_export
+from rollbook_server.plain_text import printable
+
+
+def audit(file: Annotated[Path, typer.Argument(help="A whole export, which is a GM's.")]) -> None:
+    """Decide each command of an export again. Exits with 0 if all went by the rules, else 1."""
+    rules, limits = reported_packs().rules, settings_from().limits
+    with plain_failures(), file.open("rb") as export:
+        try:
+            with progress_bar() as bar:
+                read = bar.wrap_file(export, file.stat().st_size, description="Verifying")
+                verified = verify_export(read)
+                task = bar.add_task("Deciding again", total=verified.head.seq)
+                found = audit_export(
+                    export, verified, rules, limits, lambda seq: bar.update(task, completed=seq)
+                )
+        except Unsound as error:
+            fail(f"{error.label} {error}")
+    for line in explained(found):
+        typer.echo(printable(line))
+    raise typer.Exit(1 if found.bent else 0)

@@ -1,0 +1,113 @@
+"""An export whose entries can be read in any order. They stay in the file until asked for."""
+
+import sys
+from array import array
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from functools import lru_cache
+from typing import IO
+
+import msgspec
+
+from rollbook_domain.kernel.dice.proof import DiceUsed, RollsRevealed, SeedKept
+from rollbook_domain.kernel.dice.sources import Run
+from rollbook_domain.kernel.history.undo import Rewound
+from rollbook_domain.kernel.model.audience import Audience
+from rollbook_domain.kernel.model.events import Event, Line
+from rollbook_domain.kernel.rulebook import Rulebook
+from rollbook_domain.kernel.table.packs import PacksEnabled
+from rollbook_server.ledger.codec import UnknownEvent, line_reader
+from rollbook_server.ledger.entry import Entry
+from rollbook_server.ledger.export import read_export
+from rollbook_server.ledger.unreadable import Newer, Unsound
+
+_RECENT_LINES = 4096
+_read_entry = msgspec.json.Decoder(Entry).decode
+
+
+class Unauditable(Unsound):
+    label = "CANNOT BE AUDITED, which is no sign of cheating."
+
+
+class IndexedExport:
+    """It takes a file that has verified, and reads it through once."""
+
+    def __init__(self, file: IO[bytes], rules: Rulebook) -> None:
+        self.rules, self._file, self._read_line = rules, file, line_reader(rules)
+        self.line = lru_cache(_RECENT_LINES)(self._line)
+        # By position: where each entry ends in the file, and its type.
+        self._ends, self._types = array("q"), [""]
+        self.firsts, self.rolls = array("q"), array("q")
+        self.commands: dict[str, list[int]] = defaultdict(list)
+        self.revealed_at: dict[int, int] = {}
+        self.rewound_to: set[int] = set()
+        # Every seed that the log has used, by its run and number.
+        self.seeds: dict[tuple[Run, int], str] = {}
+        file.seek(0)
+        for _, part in read_export(file):
+            self._ends.append(file.tell())
+            if isinstance(part, Entry):
+                self._index(self._decoded(part))
+
+    @property
+    def end(self) -> int:
+        return len(self._types) - 1
+
+    def _index(self, line: Line) -> None:
+        self._types.append(sys.intern(line.event.stored_as))
+        if line.seq == line.first:
+            self.firsts.append(line.seq)
+            self.commands[line.command].append(line.seq)
+        match line.event:
+            case DiceUsed() as used:
+                self.rolls.extend([notice.seq for notice in used.rolls])
+                if used.open:
+                    self.seeds["open", used.open.number] = used.open.seed
+            case SeedKept(number, seed):
+                self.seeds["secret", number] = seed
+            case RollsRevealed(rolls):
+                for roll in rolls:
+                    self.revealed_at.setdefault(roll, line.seq)
+            case Rewound(to):
+                self.rewound_to.add(to)
+            case PacksEnabled(packs):
+                if missing := [each for each in packs if each not in self.rules.packs]:
+                    raise Unauditable(
+                        "This session plays packs of rules that are not installed here: "
+                        f"{', '.join(missing)}. Ask the host where to get them, install them "
+                        "beside Rollbook, and try again."
+                    )
+
+    def _decoded(self, entry: Entry) -> Line:
+        try:
+            return self._read_line(
+                entry.seq, entry.first, Audience(entry.audience), entry.body or ""
+            )
+        except UnknownEvent as error:
+            raise Newer(f"Entry {entry.seq}: {error}") from None
+        except (msgspec.DecodeError, LookupError, TypeError) as error:
+            raise Unauditable(
+                f"Entry {entry.seq} cannot be read by the rules that are installed here ({error}). "
+                "If the host has a later release of Rollbook or of a pack, install that."
+            ) from None
+
+    def entry(self, position: int) -> Entry:
+        start = self._file.seek(self._ends[position - 1])
+        return _read_entry(self._file.read(self._ends[position] - start))
+
+    def _line(self, position: int) -> Line:
+        return self._decoded(self.entry(position))
+
+    def lines(
+        self, first: int, last: int, of: Collection[type[Event]] | None = None
+    ) -> Iterator[Line]:
+        wanted = None if of is None else {kind.stored_as for kind in of}
+        for position in range(max(first, 1), last + 1):
+            if wanted is None or self._types[position] in wanted:
+                yield self.line(position)
+
+    def commit(self, position: int) -> list[Line]:
+        place = bisect_right(self.firsts, position)
+        last = self.firsts[place] - 1 if place < len(self.firsts) else self.end
+        return list(self.lines(self.firsts[place - 1], last))

@@ -1,0 +1,105 @@
+"""Rules as a cheating host might bend them. Each is a patch to the real server's code.
+
+`python -m tests.audit.bending serve` runs a server that bends one for the command whose id names
+it, and for the witnesses of the session whose name does.
+"""
+
+from contextlib import nullcontext
+from unittest.mock import patch
+
+from msgspec.structs import replace
+
+from rollbook_domain.kernel import referee
+from rollbook_domain.kernel.deciding.draft import Draft
+from rollbook_domain.kernel.deciding.play import Play
+from rollbook_domain.kernel.model.mends import Rollback, rolled_back
+from rollbook_domain.kernel.table.witnessing import AdmitWitness
+from rollbook_domain.pack import Modifier
+from rollbook_domain.packs.characters import Damaged, hurt
+from rollbook_server.cli.main import app
+from rollbook_server.ledger import commits
+
+
+def _rolls(change):
+    roll = Play.roll
+    return patch.object(Play, "roll", lambda play, asked: roll(play, change(play, asked)))
+
+
+def _events(change):
+    """`change` gives the events that take the place of one."""
+    record = Play.record
+
+    def bent(play, event, audience=None):
+        for each in change(event):
+            record(play, each, audience)
+
+    return patch.object(Play, "record", bent)
+
+
+def modifier():
+    return _rolls(lambda _, roll: replace(roll, modifiers=(*roll.modifiers, Modifier("P.P.", 2))))
+
+
+def target():
+    def lowered(_, roll):
+        return replace(roll, targets=tuple(replace(t, base=t.base - 1) for t in roll.targets))
+
+    return _rolls(lowered)
+
+
+def die():
+    return _rolls(lambda play, roll: replace(roll, expression=play.expression("d30")))
+
+
+def consequence():
+    return _events(lambda e: [replace(e, hp=e.hp + 1) if isinstance(e, Damaged) else e])
+
+
+def omission():
+    return _events(lambda event: [] if isinstance(event, Damaged) else [event])
+
+
+def addition():
+    return _events(lambda event: [event] * (1 + isinstance(event, Damaged)))
+
+
+def secrecy():
+    add = Draft.add
+
+    def sealed(draft, event, audience=None):
+        return add(draft, event, "gm" if isinstance(event, Damaged) else audience)
+
+    return patch.object(Draft, "add", sealed)
+
+
+def unmarked():
+    return patch.object(Play, "intervene", lambda *_: None)
+
+
+def lawless():
+    return patch.object(Play, "require", lambda *_: None)
+
+
+def unpermitted():
+    return patch.object(referee, "_permit", lambda *_: None)
+
+
+def as_first_released():
+    return rolled_back(Rollback("0.1.0"))
+
+
+def stowaway():
+    """A witness's arrival, which logs no arguments, also hurts someone."""
+    decide = AdmitWitness.decide
+    return patch.object(AdmitWitness, "decide", lambda *its: (decide(*its), hurt(its[1], "orc", 1)))
+
+
+def _decide(state, actor, order, *rest):
+    admits = isinstance(order.command, AdmitWitness)
+    with globals().get(state.table.name if admits else order.id, nullcontext)():
+        return referee.decide(state, actor, order, *rest)
+
+
+if __name__ == "__main__":
+    commits.decide = _decide
+    app()

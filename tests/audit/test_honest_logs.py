@@ -1,0 +1,106 @@
+"""An audit never cries wolf. tests/store/test_any_game_verifies.py audits random games too."""
+
+import json
+
+import pytest
+
+from rollbook_domain.kernel.model.limits import Limits
+from rollbook_domain.pack import Command, Pack, PublicGameEvent, Roll, Rulebook
+from rollbook_domain.packs import BUILT_IN
+from rollbook_sanity import SANITY
+from rollbook_server.ledger.audit import Unauditable
+from tests.audit.auditing import assert_passes, audited, said
+from tests.frozen.campaign import play_campaign
+from tests.support import stored
+from tests.support.packs import RULES
+from tests.support.server import Member, ok
+from tests.support.stored import Store
+
+
+def test_a_campaign_with_every_event_passes_after_a_fork_and_an_import(sqlite_server):
+    forked = play_campaign(sqlite_server).gm.export()
+    imported = sqlite_server.as_host("POST", "/sessions/import", content=forked)
+    export = Member(sqlite_server, **ok(imported, 201)).export()
+    bodies = [json.loads(json.loads(line)["body"]) for line in export.splitlines()[1:-1]]
+    types = [body["type"] for body in bodies]
+    assert {"RollVoided", "WitnessLeft", "CommandsKept", "DealOpened"} <= set(types)
+    assert_passes(audit := audited(export))
+    assert (audit.commands, audit.mends) == (types.count("CommandGiven"), {})
+
+
+def test_a_fork_by_a_gm_who_was_seated_after_its_position_passes(store):
+    session = store.new_session()
+    at = session.give("RollDice", expression="d6")[-1].seq
+    session.give("AddMember", name="Second", role="gm")
+    now = session.current.state
+    fork = store.creator.fork(session.log, now, now.table.members["m2"], at, None)
+    assert_passes(audited(stored.Stored(store, fork.session).export()))
+
+
+def test_a_host_may_have_raised_its_limits(store, monkeypatch):
+    monkeypatch.setattr(stored, "LIMITS", Limits(dice=3000, sides=10**8, name_length=900))
+    session = store.new_session()
+    session.give("RollDice", expression="1200d6!")
+    session.give("RollDice", expression="d50000000")
+    session.give("CreateCharacter", character="long", name="Long" * 200)
+    assert_passes(audited(session.export()))
+
+
+def test_dice_that_a_lowered_limit_stopped_pass_only_under_that_limit(store, monkeypatch):
+    monkeypatch.setattr(stored, "LIMITS", Limits(dice=60))
+    session = store.new_session()
+    session.give("RollDice", expression="60d2!")
+    assert audited(session.export()).bent.type == "RollDice"
+    assert_passes(audited(session.export(), dice=60))
+
+
+def test_an_edit_passes_in_whatever_order_it_was_typed(store):
+    session = store.new_session()
+    session.give("CreateCharacter", character="mira", name="Mira")
+    session.give("EditCharacter", character="mira", skills={"swim": 30, "climb": 40})
+    assert_passes(audited(session.export()))
+
+
+class Found(PublicGameEvent, frozen=True):
+    thing: str
+    count: int
+
+    def text(self):
+        return f"{self.count} of {self.thing}."
+
+
+class Search(Command, frozen=True):
+    things: dict[str, int]
+
+    def decide(self, play):
+        for thing, sides in self.things.items():
+            roll = play.roll(Roll(play.expression(f"d{sides}"), "search", play.actor.name, ""))
+            play.record(Found(thing, roll.total))
+
+
+LOOT = Pack("loot", api=1, modules=[__name__])
+
+
+@pytest.fixture(scope="module")
+def with_packs(tmp_path_factory):
+    rules = Rulebook([*BUILT_IN, SANITY, LOOT])
+    with Store(f"sqlite:///{tmp_path_factory.mktemp('packs') / 'rollbook.db'}", rules) as store:
+        session = store.new_session()
+        for pack in ("sanity", "loot"):
+            session.give("EnablePack", pack=pack)
+        session.give("CreateCharacter", character="mira", name="Mira", hp=9)
+        session.give("sanity.SetSanity", id="set", character="mira", sanity=50)
+        session.give("sanity.FaceHorror", character="mira")
+        session.give("loot.Search", things={"silver": 100, "gold": 4, "rope": 2})
+        session.give("Correct", command="set", args={"sanity": 1}, accept_dropped=True)
+        return session.export().getvalue(), rules
+
+
+def test_added_packs_are_audited_even_if_a_rule_goes_by_the_order_of_its_keys(with_packs):
+    assert_passes(audit := audited(*with_packs))
+    assert said(audit).startswith("By the rules.")
+
+
+def test_a_pack_that_is_not_installed_is_named(with_packs):
+    with pytest.raises(Unauditable, match=r"not installed here: sanity\. "):
+        audited(with_packs[0], RULES)

@@ -1,0 +1,60 @@
+"""What a release decided passes, because each mended rule keeps its old form exactly."""
+
+import gzip
+from pathlib import Path
+
+import msgspec
+import pytest
+from rollbook_domain.catalog import EVENTS
+
+from rollbook_domain.kernel.model.mends import Rollback, rolled_back
+from rollbook_server.ledger.audit.releases import EVENTS_OF
+from tests.audit.auditing import assert_passes, audited
+from tests.frozen.test_releases import RELEASES as FROZEN
+from tests.released.files import RELEASES, load
+from tests.released.replay import Replay
+from tests.released.test_games import GAMES
+from tests.support.server import Member, ok
+
+EXPORTS = [*[each / "gm.jsonl.gz" for each in FROZEN], *Path(__file__).parent.glob("*.jsonl.gz")]
+
+
+class Unpreviewed(Replay):
+    def _preview(self, actor, order):
+        return {}
+
+
+def stored(events):
+    return [(it["audience"], msgspec.convert(it["data"], EVENTS[it["type"]])) for it in events]
+
+
+@pytest.mark.parametrize(("release", "name"), GAMES)
+def test_with_its_mends_rolled_back_each_command_does_just_what_it_did(release, name):
+    """If this fails after a rule was mended, keep its old form: see kernel/model/mends.py."""
+    game = load(release, f"games/{name}")
+    replay = Unpreviewed(name, game["limits"])
+    with rolled_back(Rollback(release.name)):
+        for step in game["steps"]:
+            if events := step["came"].get("events"):
+                came = replay.give(step["by"], step["sent"], step["server"])
+                assert "events" in came, (step["sent"], came)
+                assert stored(came["events"]) == stored(events), step["sent"]
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+def test_the_audit_knows_which_events_each_release_had(release):
+    assert EVENTS_OF[release.name] == set(load(release, "catalog")["events"])
+
+
+@pytest.mark.parametrize("file", EXPORTS, ids=lambda file: file.name)
+def test_an_old_export_passes_and_so_does_what_is_played_on_from_it(file, sqlite_server):
+    export = gzip.decompress(file.read_bytes())
+    gm = Member(
+        sqlite_server, **ok(sqlite_server.as_host("POST", "/sessions/import", content=export), 201)
+    )
+    gm.give("Undo", to=gm.seq // 2)
+    gm.give("CreateCharacter", id="new", character="new", name="New")
+    gm.give("RollDice", expression="2d6")
+    gm.give("Correct", command="new", args={"name": "Newer"})
+    assert_passes(audit := audited(gm.export()))
+    assert audit.older["0.1.0"] > 0
