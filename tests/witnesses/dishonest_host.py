@@ -10,6 +10,8 @@ from unittest.mock import patch
 from msgspec.structs import replace
 
 from rollbook_domain.kernel import referee
+from rollbook_domain.kernel.deciding.play import Play
+from rollbook_domain.kernel.dice import sources
 from rollbook_domain.kernel.dice.declaring import Draw
 from rollbook_domain.kernel.dice.sources import TableDice
 from rollbook_domain.kernel.table import witnessing
@@ -88,6 +90,17 @@ async def swap_command(hearing):
     other = replace(waiting, sent=waiting.sent.replace("to jump", "for nothing"))
     hearing._witnessing = replace(hearing._witnessing, waiting=other)
     await resolve(hearing)
+
+
+async def stack_deck(hearing):
+    with patch.object(sources, "draw", lambda deck, count, _: tuple(deck[-count:])):
+        await resolve(hearing)
+
+
+async def swap_hands(hearing):
+    draw = Play.draw
+    with patch.object(Play, "draw", lambda *its: ("daemonic_attack", *draw(*its)[1:])):
+        await resolve(hearing)
 
 
 async def void_blaming_others(hearing):

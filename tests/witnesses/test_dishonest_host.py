@@ -99,6 +99,19 @@ def test_a_roll_that_is_not_the_declared_one_is_seen_by_all(table, second, cheat
     )
 
 
+@pytest.mark.parametrize(
+    ("cheat", "says"), [("stack_deck", "the seed does not give"), ("swap_hands", "not its share")]
+)
+def test_a_crooked_deal_is_seen_by_each_client_that_can_read_the_cards(host, client, cheat, says):
+    gm = host.new_session()
+    deck = {"force": 100, "ultimate_force": 12}
+    gm.give("SetUpBattle", sides=["red", "blue"], warp_dice="4d6", deck=deck)
+    with client(gm) as device:
+        gm.give("DealWarpCards", id=cheat, initiative="red", dice=[3] * 4)
+        assert says in device.says("bad_roll")["message"]
+        assert device.witnessed == []
+
+
 def test_a_roll_that_skips_its_declaration_is_seen_by_all(table, second):
     table.gm.give("RollDice", id="skip_declaration", **JUMP)
     for device in table.devices:

@@ -2,6 +2,7 @@
 
 import hmac
 import json
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from hashlib import sha256
@@ -74,20 +75,44 @@ def check_resolution(log: str, declared: Read, commit: dict[int, Read], used: Re
     rolled = {seq for seq, each in commit.items() if _seeded_dice(each)}
     told = {seq for seq, run in seeded.items() if run == "open" or seq in commit}
     _need(rolled == told, "has other rolls than the table was told of")
+    drawn_here = {seq for seq, each in commit.items() if _is_seeded_deal(each)}
+    _need(drawn_here == dealt.keys() & commit.keys(), "has other deals than the table was told of")
+    _need(len(dealt) <= 1, "takes two deals from one seed")
     kept = one(commit, "SeedKept")
     uses = {"open": used.data["open"]} | ({"secret": kept.data} if kept else {})
     for run, use in uses.items():
         places = sorted(seq for seq in seeded if seeded[seq] == run)
-        if not places:
-            continue
-        seed = bytes.fromhex(use["seed"])
-        _need(sha256(seed).hexdigest() == said[run], "uses another seed than was declared")
-        for index, seq in enumerate(places):
+        draws: dict[int, int | str] = {seq: index for index, seq in enumerate(places)}
+        draws |= {seq: "deal" for seq in dealt if dealt[seq] == run}
+        for seq, index in draws.items():
+            seed = bytes.fromhex(use["seed"])
+            _need(sha256(seed).hexdigest() == said[run], "uses another seed than was declared")
             start = framed("rollbook-dice/2", log, declared.hash, len(nonces), *nonces, index)
-            values = _values(seed, start)
-            for sides, face in _seeded_dice(commit[seq]):
-                fair = next(value for value in values if value < 2**64 - 2**64 % sides)
-                _need(fair % sides + 1 == face, "shows a face that the seed and nonces do not give")
+            _check_draw(commit[seq], _values(seed, start))
+    for seq in drawn_here:
+        _check_hands(commit, seq)
+
+
+def _check_draw(drawn: Read, values: Iterator[int]) -> None:
+    def die(sides: int) -> int:
+        return next(value for value in values if value < 2**64 - 2**64 % sides) % sides + 1
+
+    for sides, face in _seeded_dice(drawn):
+        _need(die(sides) == face, "shows a face that the seed and nonces do not give")
+    if drawn.type == "CardsDrawn":
+        left = sorted(drawn.data["deck"])
+        for card in drawn.data["cards"]:
+            _need(left.pop(die(len(left)) - 1) == card, "deals a card that the seed does not give")
+
+
+def _check_hands(commit: dict[int, Read], seq: int) -> None:
+    """Those that come straight after the draw at this position."""
+    shares: dict[str, list[str]] = defaultdict(list)
+    for card, side in zip(commit[seq].data["cards"], commit[seq].data["to"], strict=True):
+        shares[side].append(card)
+    while (hand := commit.get(seq := seq + 1)) and hand.type == "HandDealt":
+        fair = hand.data["cards"] == shares.pop(hand.data["side"], [])
+        _need(fair, "gives a side a hand that is not its share of the deal")
 
 
 def told_of(commit: dict[int, Read], used: Read) -> Iterator[str]:
@@ -110,6 +135,11 @@ def _seeded_dice(read: Read) -> list[tuple[int, int]]:
     kept = {reused["face"] for reused in read.data["reused"]}
     dice = zip(read.data["sides"], read.data["faces"], strict=True)
     return [die for index, die in enumerate(dice) if index not in kept]
+
+
+def _is_seeded_deal(read: Read) -> bool:
+    data = read.data
+    return read.type == "CardsDrawn" and data["source"] == "server" and data["reused"] is None
 
 
 def _words(drawn: Read) -> list[object]:
