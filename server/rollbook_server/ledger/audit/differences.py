@@ -37,7 +37,7 @@ def first_difference(logged: list[Line], due: list[Line]) -> Iterator[str]:
     yield f"  The log has:    {_told(ours)}"
     yield f"  The rules give: {_told(theirs)}"
     if ours and theirs and type(ours.event) is type(theirs.event):
-        fields = _fields(*[_plain(each)["data"] for each in (ours, theirs)], "")
+        fields = _fields(_plain(ours)["data"], _plain(theirs)["data"], "")
         yield from islice(fields, _MOST_FIELDS)
         yield from _fields(ours.audience, theirs.audience, "Its audience")
 
