@@ -12,8 +12,9 @@ from rollbook_domain.kernel.dice.notation import parse
 from rollbook_domain.kernel.dice.roll import Comparison, DiceRolled, Natural, Roll, Target, Verdict
 from rollbook_domain.kernel.dice.sources import entered_cards
 from rollbook_domain.kernel.history.undo import Rewound
-from rollbook_domain.kernel.model.actions import Move
+from rollbook_domain.kernel.model.actions import Move, Question
 from rollbook_domain.kernel.model.aggregates import Aggregate, KeyedAggregate, Lens, public
+from rollbook_domain.kernel.model.asking import Asking
 from rollbook_domain.kernel.model.audience import (
     EVERYONE,
     GM_ONLY,
@@ -58,6 +59,7 @@ __all__ = [
     "MAX_COUNT",
     "ROLLER",
     "Aggregate",
+    "Asking",
     "Audience",
     "Command",
     "CommandId",
@@ -93,6 +95,7 @@ __all__ = [
     "Play",
     "Positive",
     "PublicGameEvent",
+    "Question",
     "Refusal",
     "Rewound",
     "Roll",

@@ -281,3 +281,15 @@ async def test_a_server_that_is_not_there_is_named():
         assert (error.code, url.removeprefix("http://") in error.message) == ("unreachable", True)
     with pytest.raises(RollbookError, match="bad_url"):
         Rollbook("localhost:8000", "s", "t")
+
+
+async def test_an_answer_that_names_its_question_lands_once_and_on_no_other(stage):
+    async with client(stage.seat()) as table:
+        await table.send("CreateCharacter", MIRA)
+        await table.send("RollInitiative", {"combatants": [{"character": "mira"}]})
+        turn = table.question_for("NextTurn")["id"]
+        assert table.question_for("Undo") is None
+        done = await table.send("NextTurn", question=turn, id="a")
+        assert (await table.send("NextTurn", question=turn, id="a")).seq == done.seq
+        assert (await failure(table.send("NextTurn", question=turn))).code == "question_passed"
+        assert table.state["encounter"]["round"] == 2

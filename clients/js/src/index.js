@@ -1,6 +1,7 @@
 export { RollbookError } from "./errors.js";
 export { Host } from "./host.js";
 export { applyPatch } from "./patch.js";
+export { answers } from "./questions.js";
 export { Rollbook } from "./rollbook.js";
 
 /** @typedef {import("./types.js").Accepted} Accepted */
@@ -15,6 +16,7 @@ export { Rollbook } from "./rollbook.js";
 /** @typedef {import("./types.js").Operation} Operation */
 /** @typedef {import("./types.js").Options} Options */
 /** @typedef {import("./types.js").Pack} Pack */
+/** @typedef {import("./types.js").Question} Question */
 /** @typedef {import("./types.js").Rewrite} Rewrite */
 /** @typedef {import("./types.js").State} State */
 /** @typedef {import("./types.js").Status} Status */

@@ -7,6 +7,7 @@ import { parsed } from "./http.js";
  * @property {() => void} opened
  * @property {(frame: any) => void} received
  * @property {(code?: number) => void} lost
+ * @property {() => void} stalled
  */
 
 /** A socket that is dialled again whenever it closes or falls silent, until it is stopped. */
@@ -14,6 +15,7 @@ export class Link {
   #open;
   #listener;
   #silence;
+  #doubt;
   #backoff;
   #stopped = false;
   /** @type {WebSocket | undefined} */
@@ -30,6 +32,7 @@ export class Link {
     this.#open = open;
     this.#listener = listener;
     this.#silence = timing.ping;
+    this.#doubt = timing.doubt ?? Infinity;
     this.#backoff = new Backoff(timing.firstRetry, timing.longestRetry);
   }
 
@@ -82,9 +85,15 @@ export class Link {
   }
 
   #watch() {
-    this.#after(this.#silence, () => {
+    const wait = Math.min(this.#silence, this.#doubt);
+    this.#after(wait, () => {
       this.send({ op: "ping" });
-      this.#after(this.#silence, () => this.drop());
+      this.#after(wait, () => {
+        if (wait === this.#silence) return this.drop();
+        // A slow server or network may yet answer, so it is given as long as ever.
+        this.#after(2 * (this.#silence - wait), () => this.drop());
+        this.#listener.stalled();
+      });
     });
   }
 

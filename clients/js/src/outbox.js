@@ -56,6 +56,15 @@ export class Outbox {
     });
   }
 
+  /** @param {string} id */
+  withdraw(id) {
+    const at = this.#letters.findIndex(({ command, sent }) => command.id === id && !sent);
+    if (at < 0) return false;
+    const [{ reject }] = this.#letters.splice(at, 1);
+    reject(new RollbookError("withdrawn", "It was taken back before it was sent.", { id }));
+    return true;
+  }
+
   open() {
     if (this.#phase === "shut") this.#carryOn();
   }

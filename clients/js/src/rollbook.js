@@ -6,10 +6,11 @@ import { Routes, serverAddress } from "./http.js";
 import { Link } from "./link.js";
 import { Outbox } from "./outbox.js";
 import { applyPatch } from "./patch.js";
+import { answers } from "./questions.js";
 import { Remembered } from "./remembered.js";
 import { DiceWitness } from "./witnessing/witness.js";
 
-const TIMING = { connect: 15_000, ping: 10_000, firstRetry: 250, longestRetry: 10_000 };
+const TIMING = { connect: 15_000, ping: 10_000, doubt: Infinity, firstRetry: 250, longestRetry: 10_000 };
 const BAD_TOKEN = 4401;
 /** What the welcome brings is there once `connect` has returned. @type {any} */
 const NOT_YET = null;
@@ -29,6 +30,8 @@ export class Rollbook {
   key = "";
   /** @type {types.Status} */
   status = "connecting";
+  /** Whether it is online, but a ping has gone unanswered for `timing.doubt`. */
+  stalled = false;
   /** The latest sign that history was rewritten. @type {types.Rewrite | null} */
   rewritten = null;
   /** Why the status is "closed". @type {RollbookError | null} */
@@ -71,6 +74,7 @@ export class Rollbook {
       opened: () => this.#link.send({ op: "hello", token, after: this.#remembered.head, proofs }),
       received: (frame) => this.#receive(frame),
       lost: (code) => this.#lose(code),
+      stalled: () => this.#stall(this.status === "online"),
     });
     this.#outbox = new Outbox(
       (command) => this.#link.send({ op: "command", command }),
@@ -140,14 +144,33 @@ export class Rollbook {
    *
    * @param {string} type
    * @param {object} [args]
-   * @param {{dice?: number[], expect?: number, id?: string}} [extras]
+   * @param {{dice?: number[], expect?: number, id?: string, question?: string}} [extras]
    * @returns {Promise<types.Accepted>}
    */
-  async send(type, args = {}, { dice, expect, id = randomId() } = {}) {
+  async send(type, args = {}, { dice, expect, question, id = randomId() } = {}) {
     if (this.error) throw this.error;
     if (!this.#connected) throw new RollbookError("not_connected", "Call `connect` first.");
     this.#guard("POST");
-    return this.#outbox.add({ id, type, args, dice, expect });
+    return this.#outbox.add({ id, type, args, dice, expect, question });
+  }
+
+  /**
+   * Takes back a command that has not left this device. Its `send` fails with "withdrawn".
+   * @param {string} id
+   * @returns {boolean} False if it is too late.
+   */
+  withdraw(id) {
+    return this.#outbox.withdraw(id);
+  }
+
+  /**
+   * The open question that this command would answer. Ask when the choice is shown, not when it
+   * is sent: by then another may have taken its place.
+   * @param {string} type
+   * @param {object} [args]
+   */
+  questionFor(type, args = {}) {
+    return this.state.actions.questions?.find((each) => answers(each, type, args));
   }
 
   /**
@@ -202,6 +225,7 @@ export class Rollbook {
 
   /** @param {any} frame */
   #receive(frame) {
+    this.#stall(false);
     if (frame.op === "welcome") this.#welcome(frame);
     else if (frame.op === "update") this.#update(frame);
     else if (frame.op === "ack") this.#outbox.acknowledged(frame);
@@ -300,9 +324,15 @@ export class Rollbook {
     this.#become("closed");
   }
 
+  /** @param {boolean} stalled */
+  #stall(stalled) {
+    if (stalled !== this.stalled) this.#emit("stalled", (this.stalled = stalled));
+  }
+
   /** @param {types.Status} status */
   #become(status) {
     if (status === this.status) return;
+    this.#stall(false);
     this.status = status;
     this.#emit("status", status);
   }

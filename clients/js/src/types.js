@@ -37,6 +37,8 @@
  * @property {Record<string, (string | number)[]>} choose
  */
 
+/** @typedef {{id: string, text: string, commands: string[], args: Record<string, any>, yours: boolean}} Question */
+
 /**
  * @typedef {{
  *   packs: string[],
@@ -44,7 +46,7 @@
  *   characters: Record<string, any>,
  *   members: Record<string, Member>,
  *   witnesses: {arrival: number, member: string, key: string}[],
- *   actions: {commands: string[], characters: Record<string, string[]>, moves: Move[]},
+ *   actions: {commands: string[], characters: Record<string, string[]>, moves: Move[], questions?: Question[]},
  *   [part: string]: any,
  * }} State
  */
@@ -128,6 +130,7 @@
  * @typedef {object} Timing In milliseconds.
  * @property {number} connect How long `connect` tries for a first welcome.
  * @property {number} ping The silence before a ping, and then before the socket counts as dead.
+ * @property {number} [doubt] A shorter silence before a ping, and then before `stalled` is set.
  * @property {number} firstRetry
  * @property {number} longestRetry
  */
@@ -151,6 +154,7 @@
  * @property {Update} update
  * @property {Welcome} welcome
  * @property {Status} status
+ * @property {boolean} stalled
  * @property {Rewrite} rewritten
  * @property {KeyChange} key_changed
  * @property {Witnessed} witnessed

@@ -190,6 +190,7 @@ class Rollbook:
         dice: Sequence[int] | None = None,
         expect: int | None = None,
         id: str | None = None,
+        question: str | None = None,
     ) -> Accepted:
         """Gives a command, waiting out any outage. When it returns, `state` holds its effect."""
         if self.error:
@@ -201,8 +202,23 @@ class Rollbook:
         self._guard("POST")
         # The id goes into the command's dice, so nobody else may be able to guess it.
         command = {"id": id or secrets.token_hex(16), "type": type, "args": args or {}}
-        extras = {"dice": None if dice is None else list(dice), "expect": expect}
+        extras = {
+            "dice": None if dice is None else list(dice),
+            "expect": expect,
+            "question": question,
+        }
         return await self._outbox.send(command | {k: v for k, v in extras.items() if v is not None})
+
+    def question_for(self, type: str, args: Json | None = None) -> Json | None:
+        """The open question that this command would answer. Ask when the choice is shown, not
+        when it is sent: by then another may have taken its place."""
+        given = {name: value for name, value in (args or {}).items() if value is not None}
+        questions: list[Json] = self.state["actions"].get("questions", [])
+        for each in questions:
+            agrees = all(given.get(name, value) == value for name, value in each["args"].items())
+            if agrees and type in each["commands"]:
+                return each
+        return None
 
     async def preview(self, type: str, args: Json | None = None) -> Any:
         """What a command would do, with nothing stored or rolled."""

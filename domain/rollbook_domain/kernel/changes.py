@@ -78,7 +78,8 @@ class Change:
             # The rest of a view is left alone by a change that all who read it only skim.
             noticed = {a for a in self._changed if not (a in skimmed and self._keeps_outline(a))}
             options = self.before.game.options is not self.after.game.options
-            if noticed or options or self.before.table is not self.after.table:
+            asked = self.before.timeline.asked is not self.after.timeline.asked
+            if noticed or options or asked or self.before.table is not self.after.table:
                 self._parts += WholeParts(self.before, self.after).touched(noticed, options=options)
         return self._parts
 

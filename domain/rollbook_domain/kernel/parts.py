@@ -14,6 +14,7 @@ from rollbook_domain.kernel.model.aggregates import Aggregate, KeyedAggregate, L
 from rollbook_domain.kernel.model.patches import Difference, diff, pointer
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.model.table import Member
+from rollbook_domain.kernel.questions import may_ask
 
 Item = TypeVar("Item")
 # An item's id, and the item before and after. None is one that is not there.
@@ -79,6 +80,14 @@ class WholeParts(Struct, frozen=True):
             yield self._part("/actions/characters", lambda member: member.id, views.actors)
         if any(each.moves for each in stale):
             yield self._moves([each for each in playing.aggregates if each.moves])
+        if self._asks(stale):
+            yield self._part("/actions/questions", _each_who_answers, views.questions)
+
+    def _asks(self, stale: list[Aggregate[Any]]) -> bool:
+        old, new = self.before, self.after
+        return old.timeline.asked is not new.timeline.asked or any(
+            may_ask(old, each) or may_ask(new, each) for each in stale if each.questions
+        )
 
     def _part(self, path: str, lens: Lens | None, make: Callable[[State, Member], object]) -> Part:
         return Part(lens, lambda m: differences_at(make(self.before, m), make(self.after, m), path))
@@ -115,6 +124,10 @@ class WholeParts(Struct, frozen=True):
             return member.role, *[lens(member) for lens in lenses.values()]
 
         return self._part("/actions/moves", alike, moves)
+
+
+def _each_who_answers(member: Member) -> Hashable:
+    return member.role != "spectator" and member.id
 
 
 def _for_anyone(read: Callable[[State], object], state: State, _: Member) -> object:

@@ -20,6 +20,7 @@ from rollbook_domain.kernel.model.limits import Limits
 from rollbook_domain.kernel.model.past import Past
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.model.table import Member
+from rollbook_domain.kernel.questions import check_answer
 from rollbook_domain.kernel.rulebook import rulebook_of
 from rollbook_domain.kernel.table.witnessing import Answered, dice_for, drop_unseated
 
@@ -60,6 +61,9 @@ def begin(
     state: State, actor: Member, order: Order, dice: Dice, past: Past | None, limits: Limits
 ) -> Play:
     command = order.command
+    # First, since what has passed may also have been the reason why the command was theirs to give.
+    if order.question is not None:
+        check_answer(state, actor, order)
     _permit(state, actor, order)
     expect = order.expect
     if expect not in (None, state.seq) and not state.witnessing.overlooks(expect or 0, state.seq):

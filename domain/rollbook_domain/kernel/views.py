@@ -3,19 +3,20 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from msgspec import UNSET
+from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
 from rollbook_domain.kernel.composing import View
 from rollbook_domain.kernel.deciding.catalog import in_play, rules_of
 from rollbook_domain.kernel.deciding.commands import Command
 from rollbook_domain.kernel.history.undo import may_undo
-from rollbook_domain.kernel.model.actions import Actions, Move
+from rollbook_domain.kernel.model.actions import Actions, Move, OpenQuestion
 from rollbook_domain.kernel.model.aggregates import Aggregate
 from rollbook_domain.kernel.model.game import Game, Options
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.model.table import Member
 from rollbook_domain.kernel.model.values import Value
+from rollbook_domain.kernel.questions import open_questions
 from rollbook_domain.kernel.rulebook import rulebook_of
 from rollbook_domain.kernel.table.packs import EnablePack
 
@@ -69,7 +70,12 @@ TABLE_PARTS: dict[str, Callable[[State], object]] = {
 
 def actions(state: State, viewer: Member) -> Actions:
     moves = [move for each in in_play(state).aggregates for move in moves_of(state, viewer, each)]
-    return Actions(offered(state, viewer), actors(state, viewer), tuple(moves))
+    asked = questions(state, viewer)
+    return Actions(offered(state, viewer), actors(state, viewer), tuple(moves), asked)
+
+
+def questions(state: State, viewer: Member) -> tuple[OpenQuestion, ...] | UnsetType:
+    return open_questions(state, viewer) or UNSET
 
 
 def _allowed(game: Game, kinds: Iterable[type[Command]], viewer: Member) -> list[type[Command]]:

@@ -97,9 +97,10 @@ class Table:
         dice: Sequence[int] | None = None,
         entered: Sequence[int] | None = None,
         id: str | None = None,
+        question: str | None = None,
     ) -> Self:
         """`dice` loads the server's dice, which must all be used. `entered` are real ones."""
-        order = self._order(command, by, dice=entered, id=id)
+        order = self._order(command, by, dice=entered, id=id, question=question)
         self._commit(order, self.member(by), LoadedSeeds(self.rng, dice or ()))
         if dice is not None:
             rolled = [face for roll in self.rolls for face in roll.faces]
@@ -182,6 +183,10 @@ class Table:
     def view(self, member: str = GM) -> Any:
         """The state as that member's client has it."""
         return self._eyes[member].view
+
+    def questions(self, member: str = GM) -> list[str]:
+        """The ids of those that are open to that member."""
+        return [each["id"] for each in self.view(member)["actions"].get("questions", ())]
 
     @property
     def game(self) -> Game:

@@ -86,7 +86,8 @@ class Schemas:
             }
         self.components["AnyCommand"] = {
             "description": "A command. `id` is the sender's own, and makes it safe to send again. "
-            "`expect` refuses it unless the log stands there. `dice` are faces from real dice.",
+            "`expect` refuses it unless the log stands there, and `question` once that question "
+            "has passed. `dice` are faces from real dice.",
             "oneOf": [ref(f"{name}Command") for name in self._rules.sendable],
         }
 

@@ -164,3 +164,26 @@ test("a server that gives no welcome is named", async () => {
   await rejects(table.connect(), { code: "unreachable", message: /elsewhere/ });
   throws(() => client({ ...seat, url: "localhost:8000" }), { code: "bad_url" });
 });
+
+test("an answer that names its question lands once and on no other", async () => {
+  const table = await seated();
+  await table.send("CreateCharacter", MIRA);
+  await table.send("RollInitiative", { combatants: [{ character: "mira" }] });
+  const question = table.questionFor("NextTurn").id;
+  equal(table.questionFor("Undo"), undefined);
+  const done = await table.send("NextTurn", {}, { question, id: "a" });
+  equal((await table.send("NextTurn", {}, { question, id: "a" })).seq, done.seq);
+  await rejects(table.send("NextTurn", {}, { question }), { code: "question_passed" });
+  equal(table.state.encounter.round, 2);
+});
+
+test("a silence is told before the socket is replaced, and what has not left can be taken back", async () => {
+  const table = await seated({ timing: { ...QUICK, ping: 700, doubt: 100 } });
+  const stalls = heard(table, "stalled");
+  await stage("mute");
+  const [first, second] = ["a", "b"].map((id) => table.send("AddNote", { text: id }, { id }));
+  deepEqual([table.withdraw("a"), table.withdraw("b")], [false, true]);
+  await rejects(second, { code: "withdrawn" });
+  await first;
+  deepEqual([stalls.slice(0, 2), await notes(table)], [[true, false], ["a"]]);
+});

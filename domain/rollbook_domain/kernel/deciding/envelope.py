@@ -18,6 +18,7 @@ from rollbook_domain.kernel.model.table import Member
 from rollbook_domain.kernel.model.values import Position, Signed, Value
 
 CommandId = Annotated[str, Meta(min_length=1, max_length=200)]
+QuestionId = Annotated[str, Meta(min_length=1, max_length=200)]
 
 _canonical = msgspec.json.Encoder(order="sorted").encode
 
@@ -28,16 +29,19 @@ class Envelope(Value, frozen=True):
     args: dict[str, Any] = {}
     expect: Position | None = None
     dice: tuple[Signed, ...] | None = None
+    question: QuestionId | None = None
 
 
 class Order(Struct, frozen=True):
-    """A command that has been understood. `sent` is its JSON with sorted keys and no spaces."""
+    """A command that has been understood. `sent` is its JSON with sorted keys and no spaces, and
+    without its `question`, which is never stored."""
 
     id: str
     command: Command
     sent: str
     expect: int | None = None
     dice: tuple[int, ...] | None = None
+    question: str | None = None
 
 
 def read_order(
@@ -62,7 +66,10 @@ def read_order(
     if has_long_text:
         check_arguments(envelope.type, envelope.args, limits, rules)
     command = read_command(envelope.type, envelope.args, rules, state=state, sender=sender)
-    return Order(envelope.id, command, canonical, envelope.expect, envelope.dice)
+    if envelope.question is not None and isinstance(sent, dict):
+        # The name is a hash of what its giver sees, from which others could guess a secret.
+        canonical = _canonical_text({key: sent[key] for key in sent.keys() - {"question"}})
+    return Order(envelope.id, command, canonical, envelope.expect, envelope.dice, envelope.question)
 
 
 def _canonical_text(sent: object) -> str:

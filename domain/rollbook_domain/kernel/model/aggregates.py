@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar, get_type_hints
 
 from msgspec import UNSET
 
-from rollbook_domain.kernel.model.actions import Move
+from rollbook_domain.kernel.model.actions import Move, Question
 from rollbook_domain.kernel.model.errors import PackError
 from rollbook_domain.kernel.model.table import Member
 
@@ -42,7 +42,8 @@ class Aggregate(Declared, Generic[S]):
 
     Each of the three functions takes the state, a member, and then the states of `reads`:
     `view` gives what that member may see, `as_known` the state with a stand-in for each secret
-    (a preview is decided on that), and `moves` the answers that it awaits from them.
+    (a preview is decided on that), and `moves` the answers that it awaits from them. `questions`
+    takes the same, and gives what those answer. It is not called while the state is None or empty.
 
     `lens` takes the same states, and says which members see alike, so that a view is made once for
     all of them. Without it, each member's is made by itself.
@@ -62,6 +63,7 @@ class Aggregate(Declared, Generic[S]):
         reads: Sequence["Aggregate[Any]"] = (),
         lens: Callable[..., Lens] | None = None,
         version: int = 1,
+        questions: Callable[..., Iterable[Question]] | None = None,
     ) -> None:
         if as_known is None and view is not public:
             raise PackError(
@@ -72,6 +74,7 @@ class Aggregate(Declared, Generic[S]):
         super().__init__(name)
         self.shape, self.initial, self.version = shape, initial, version
         self.view, self.moves, self.reads = view, moves, tuple(reads)
+        self.questions = questions
         self.lens = lens or (_all_alike if view is public and not moves else _each_alone)
         self.as_known: Callable[..., S] = as_known or public
 

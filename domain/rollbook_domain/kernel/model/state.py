@@ -26,6 +26,14 @@ class Correction(Value, frozen=True):
     at: int
 
 
+class Asked(Value, frozen=True):
+    """Where the commit starts in which an aggregate last asked something of this audience."""
+
+    aggregate: str
+    audience: str
+    first: int
+
+
 class Timeline(Value, frozen=True):
     """How the game came to stand as it does. It is rewound together with the game."""
 
@@ -38,6 +46,8 @@ class Timeline(Value, frozen=True):
     withdrawn: Ranges = ()
     # Those that no undo has taken back, oldest first.
     corrections: tuple[Correction, ...] = ()
+    # Oldest first.
+    asked: tuple[Asked, ...] = ()
 
     def stands(self, first: int) -> bool:
         """Whether the command or correction whose commit starts here is still part of the game."""

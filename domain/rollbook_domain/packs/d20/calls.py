@@ -14,6 +14,7 @@ from rollbook_domain.pack import (
     Member,
     Move,
     Play,
+    Question,
     Refusal,
     Stored,
     check_repeats,
@@ -69,6 +70,19 @@ def _answers(calls: Calls, viewer: Member) -> list[Move]:
     ]
 
 
+def _questions(calls: Calls, viewer: Member) -> list[Question]:
+    return [
+        Question(
+            f"{it.name} is asked to roll {it.what}.",
+            ("AnswerCall", "CancelCall"),
+            {"character": it.character, "call": it.id},
+            (it.args, it.round),
+            yours=it.member == viewer.id,
+        )
+        for it in calls_for(calls, viewer)
+    ]
+
+
 def _lens(calls: Calls) -> Lens:
     asked = {each.member for each in calls}
     return lambda viewer: viewer.id if viewer.id in asked else viewer.role
@@ -76,7 +90,14 @@ def _lens(calls: Calls) -> Lens:
 
 # Each is for a character in the game and its present player, and is answered once.
 CALLS: Aggregate[Calls] = Aggregate(
-    "calls", Calls, initial=(), view=calls_for, as_known=calls_for, moves=_answers, lens=_lens
+    "calls",
+    Calls,
+    initial=(),
+    view=calls_for,
+    as_known=calls_for,
+    moves=_answers,
+    lens=_lens,
+    questions=_questions,
 )
 
 

@@ -2,6 +2,7 @@
 
 from rollbook_domain.pack import Aggregate, public
 from rollbook_domain.packs.psychic.moves import battle_moves
+from rollbook_domain.packs.psychic.questions import battle_questions
 from rollbook_domain.packs.psychic.state import Battle, Power
 from rollbook_domain.packs.psychic.view import battle_as_known, battle_lens, battle_view
 
@@ -17,6 +18,7 @@ BATTLE: Aggregate[Battle | None] = Aggregate(
     view=battle_view,
     as_known=battle_as_known,
     moves=battle_moves,
+    questions=battle_questions,
     reads=[POWERS],
     lens=battle_lens,
 )

@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from rollbook_domain.pack import (
+    Asking,
     Command,
     Count,
     EndsTurn,
@@ -39,7 +40,7 @@ STANDARD_TABLE: DaemonicTable = (
 )
 
 
-class BattleSetUp(PublicGameEvent, frozen=True):
+class BattleSetUp(Asking, PublicGameEvent, frozen=True):
     """A battle begins, with no units yet."""
 
     aggregate = BATTLE

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from rollbook_domain.pack import Play, Refusal
+from rollbook_domain.pack import Asking, Play, Refusal
 from rollbook_domain.packs.psychic.events import BattleEvent
 from rollbook_domain.packs.psychic.lookups import battle_of
 from rollbook_domain.packs.psychic.state import QUIET, Battle, Cast, Step
@@ -26,7 +26,7 @@ def _invitation(step: Step, waiting_for: Sequence[str]) -> str:
     return f"{who} {_INVITATIONS[step]}."
 
 
-class StepReached(BattleEvent, frozen=True):
+class StepReached(Asking, BattleEvent, frozen=True):
     """The step that a battle is now in, the sides that it waits for, and the passes in a row."""
 
     step: Step
@@ -35,6 +35,10 @@ class StepReached(BattleEvent, frozen=True):
 
     def change(self, battle: Battle) -> Battle:
         return replace(battle, step=self.step, waiting_for=self.waiting_for, passes=self.passes)
+
+    def asks(self, before: Battle | None) -> bool:
+        """Where both sides were asked at once, one's answer leaves the other's question open."""
+        return not (before and before.step == self.step and len(before.waiting_for) > 1)
 
     def text(self) -> str:
         return _invitation(self.step, self.waiting_for)

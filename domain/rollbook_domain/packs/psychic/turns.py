@@ -1,6 +1,6 @@
 """Passing, and the end of a turn (W4, W21)."""
 
-from rollbook_domain.pack import EndsTurn, Game, Member, Play, SideId
+from rollbook_domain.pack import Asking, EndsTurn, Game, Member, Play, SideId
 from rollbook_domain.packs.psychic.aggregates import BATTLE
 from rollbook_domain.packs.psychic.casting import Thwart
 from rollbook_domain.packs.psychic.commands import BattleCommand
@@ -28,7 +28,7 @@ class SidePassed(BattleEvent, frozen=True):
         return f"Side {self.side} passes."
 
 
-class BattleTurnEnded(EndsTurn, BattleEvent, frozen=True):
+class BattleTurnEnded(Asking, EndsTurn, BattleEvent, frozen=True):
     """Every card in a hand returns to the deck, but for those `kept` in plain sight."""
 
     kept: dict[str, tuple[str, ...]]

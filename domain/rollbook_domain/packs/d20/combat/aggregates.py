@@ -2,6 +2,7 @@
 
 from rollbook_domain.pack import Aggregate, Game, Member
 from rollbook_domain.packs.characters.aggregates import SHEETS
+from rollbook_domain.packs.d20.combat.questions import hit_questions, turn_questions
 from rollbook_domain.packs.d20.combat.state import Encounter, Hits
 from rollbook_domain.packs.d20.combat.view import (
     attacks_view,
@@ -22,6 +23,7 @@ ENCOUNTER: Aggregate[Encounter | None] = Aggregate(
     view=encounter_view,
     lens=encounter_lens,
     as_known=encounter_for,
+    questions=turn_questions,
     reads=[SHEETS],
 )
 
@@ -34,6 +36,7 @@ OPEN_HITS: Aggregate[Hits] = Aggregate(
     lens=hits_lens,
     as_known=hits_as_known,
     moves=defence_moves,
+    questions=hit_questions,
     reads=[SHEETS],
 )
 

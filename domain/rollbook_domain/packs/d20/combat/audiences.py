@@ -12,6 +12,7 @@ from typing import Literal, TypeVar
 from rollbook_domain.pack import (
     EVERYONE,
     GM_ONLY,
+    Asking,
     Game,
     GameEvent,
     Member,
@@ -37,7 +38,7 @@ _ONLOOKER = Member("", "", "spectator")
 _GM = Member("", "", "gm")
 
 
-class OrderSet(GameEvent, frozen=True):
+class OrderSet(Asking, frozen=True):
     """The order of turns, as this audience knows it. `names` are those of the order."""
 
     aggregate = ENCOUNTER
@@ -48,6 +49,10 @@ class OrderSet(GameEvent, frozen=True):
 
     def apply_to(self, fight: Encounter | None) -> Encounter | None:
         return self.encounter
+
+    def asks(self, before: Encounter | None) -> bool:
+        """A turn goes on while others join and leave."""
+        return self.news != "changed"
 
     def text(self) -> str:
         if self.encounter is None:

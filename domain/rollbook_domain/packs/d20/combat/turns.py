@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Sequence
 
-from rollbook_domain.pack import Command, Forbidden, Game, GameEvent, Member, Play, Refusal
+from rollbook_domain.pack import Asking, Command, Forbidden, Game, Member, Play, Refusal
 from rollbook_domain.packs.characters.aggregates import SHEETS
 from rollbook_domain.packs.characters.clock import pass_time
 from rollbook_domain.packs.characters.state import MELEE_ROUND
@@ -12,7 +12,7 @@ from rollbook_domain.packs.d20.combat.lasting import end_what_is_due
 from rollbook_domain.packs.d20.combat.state import Encounter
 
 
-class TurnBegan(GameEvent, frozen=True):
+class TurnBegan(Asking, frozen=True):
     """Whose turn it is, as this audience knows it."""
 
     aggregate = ENCOUNTER

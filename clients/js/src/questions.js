@@ -1,0 +1,14 @@
+/**
+ * Whether a command is one of those that answer this question.
+ * @param {{commands: readonly string[], args: object}} question
+ * @param {string} type
+ * @param {Record<string, any>} args
+ */
+export function answers(question, type, args) {
+  return (
+    question.commands.includes(type) &&
+    Object.entries(question.args).every(
+      ([name, value]) => args[name] == null || JSON.stringify(args[name]) === JSON.stringify(value),
+    )
+  );
+}

@@ -1,0 +1,80 @@
+"""The questions that are open to a member, and the check that an answer belongs to its own."""
+
+from collections.abc import Iterable
+from hashlib import sha256
+from typing import Any
+
+import msgspec
+
+from rollbook_domain.kernel.deciding.catalog import in_play, rules_of
+from rollbook_domain.kernel.deciding.commands import Command
+from rollbook_domain.kernel.deciding.envelope import Order, read_command
+from rollbook_domain.kernel.model.actions import OpenQuestion, Question
+from rollbook_domain.kernel.model.aggregates import Aggregate
+from rollbook_domain.kernel.model.asking import asked_at
+from rollbook_domain.kernel.model.errors import Refusal
+from rollbook_domain.kernel.model.state import State
+from rollbook_domain.kernel.model.table import Member
+
+_canonical = msgspec.json.Encoder(order="sorted").encode
+
+
+def may_ask(state: State, aggregate: Aggregate[Any]) -> bool:
+    return aggregate.questions is not None and state.game.read(aggregate) not in (None, (), {})
+
+
+def open_questions(state: State, viewer: Member) -> tuple[OpenQuestion, ...]:
+    if viewer.role == "spectator":
+        return ()
+    return tuple(
+        [
+            _named(question, each.key, asked_at(state, each.key, viewer))
+            for each in in_play(state).aggregates
+            if each.questions and may_ask(state, each)
+            for question in state.game.through(each.questions, each, viewer)
+        ]
+    )
+
+
+def _named(question: Question, aggregate: str, at: int) -> OpenQuestion:
+    """The name is made only of what its reader can see, so it tells them nothing more."""
+    name = sha256(
+        _canonical([aggregate, at, question.commands, question.args, question.about])
+    ).hexdigest()[:16]
+    return OpenQuestion(name, question.text, question.commands, question.args, question.yours)
+
+
+def check_answer(state: State, actor: Member, order: Order) -> None:
+    """One that has passed, one that never was and another member's are all refused alike."""
+    found = [each for each in open_questions(state, actor) if each.id == order.question]
+    if not found:
+        raise Refusal(
+            "question_passed",
+            "What that answers has passed: it has been answered, withdrawn or undone. "
+            "Look at what is asked now.",
+        )
+    question, given = found[0], order.command
+    carried = [read_command(*each, rules_of(state)) for each in given.carried()]
+    if not any(_answers(each, question) for each in (given, *carried)):
+        raise Refusal("wrong_answer", _how_to_answer(question))
+
+
+def _answers(command: Command, question: OpenQuestion) -> bool:
+    args = msgspec.json.decode(_canonical(command))
+    return command.stored_as in question.commands and all(
+        args.get(name) == value
+        for name, value in question.args.items()
+        if name in command.__struct_encode_fields__
+    )
+
+
+def _how_to_answer(question: OpenQuestion) -> str:
+    args = _listed([f"`{name}` {value!r}" for name, value in question.args.items()], "and")
+    return (
+        f"That is no answer to the question that it names. {question.text} "
+        f"Give {_listed(question.commands, 'or')}{f', with {args}' if args else ''}."
+    )
+
+
+def _listed(words: Iterable[str], last: str) -> str:
+    return f" {last} ".join(", ".join(words).rsplit(", ", 1))

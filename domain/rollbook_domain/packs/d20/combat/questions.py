@@ -1,0 +1,43 @@
+"""What a fight asks: a defence against each hit, and the end of the turn."""
+
+from collections import Counter
+
+from rollbook_domain.pack import Member, Question
+from rollbook_domain.packs.characters.state import Character, Sheets
+from rollbook_domain.packs.d20.combat.state import Encounter, Hits
+from rollbook_domain.packs.d20.combat.view import encounter_for, hits_for
+
+
+def _plays(viewer: Member, sheet: Character) -> bool:
+    return sheet.owner == viewer.id or (sheet.owner is None and viewer.role == "gm")
+
+
+def hit_questions(hits: Hits, viewer: Member, sheets: Sheets) -> list[Question]:
+    known = hits_for(hits, viewer, sheets)
+    # Two members may have used one id. Defend then reaches the older hit first.
+    alike = Counter([(hit.id, hit.target) for hit in known])
+    return [
+        Question(
+            f"{sheets[hit.attacker].name} hits {sheets[hit.target].name} with {hit.total}.",
+            ("Defend", "CancelAttack"),
+            {"character": hit.target, "attack": hit.id},
+            (hit.attacker, hit.total, hit.critical, hit.ranged, hit.location, count),
+            yours=_plays(viewer, sheets[hit.target]),
+        )
+        for hit in known
+        if viewer.role == "gm" or sheets[hit.target].owner == viewer.id
+        if (count := alike.pop((hit.id, hit.target), 0))
+    ]
+
+
+def turn_questions(whole: Encounter, viewer: Member, sheets: Sheets) -> list[Question]:
+    # Most members have no part in a turn, which spares making the order as they know it.
+    up = sheets.get(whole.turn)
+    if up and not up.hidden and viewer.role != "gm" and up.owner != viewer.id:
+        return []
+    fight = encounter_for(whole, viewer, sheets)
+    if fight is None or (viewer.role != "gm" and sheets[fight.turn].owner != viewer.id):
+        return []
+    sheet, about = sheets[fight.turn], (fight.round, fight.action, fight.turn)
+    text = f"It is {sheet.name}’s turn."
+    return [Question(text, ("NextTurn", "NextRound"), {}, about, yours=_plays(viewer, sheet))]
