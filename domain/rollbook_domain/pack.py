@@ -5,6 +5,7 @@ from rollbook_domain.kernel.deciding.envelope import CommandId
 from rollbook_domain.kernel.deciding.needs import Need
 from rollbook_domain.kernel.deciding.pack import Pack
 from rollbook_domain.kernel.deciding.play import Play
+from rollbook_domain.kernel.deciding.prospects import Prospect
 from rollbook_domain.kernel.deciding.reactions import guard, reaction
 from rollbook_domain.kernel.dice.deal import EndsTurn, Hand
 from rollbook_domain.kernel.dice.expression import Dice, Expression, Named
@@ -94,6 +95,7 @@ __all__ = [
     "PackError",
     "Play",
     "Positive",
+    "Prospect",
     "PublicGameEvent",
     "Question",
     "Refusal",

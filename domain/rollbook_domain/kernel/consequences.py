@@ -2,11 +2,13 @@
 
 from rollbook_domain.kernel.deciding.catalog import in_play
 from rollbook_domain.kernel.deciding.play import Play, draft_of, telling_of
+from rollbook_domain.kernel.deciding.prospects import Prospect
 from rollbook_domain.kernel.dice.deal import CardsDrawn
 from rollbook_domain.kernel.dice.roll import DiceRolled
 from rollbook_domain.kernel.model.aggregates import public
 from rollbook_domain.kernel.model.audience import admits
 from rollbook_domain.kernel.model.events import GameEvent
+from rollbook_domain.kernel.model.state import State
 
 _MOST_LINES = 100
 
@@ -20,6 +22,17 @@ def foretold(play: Play) -> set[str]:
         and (said := line.event.foretold())
         and admits(line.audience, play.actor)
     }
+
+
+def prospect_of(before: State, play: Play) -> Prospect | None:
+    """How this way of going looks to its giver, if a pack can say."""
+    events = [
+        line.event
+        for line in draft_of(play).lines
+        if isinstance(line.event, GameEvent) and admits(line.audience, play.actor)
+    ]
+    said = (pack.prospect(before.game, events) for pack in in_play(before).packs if pack.prospect)
+    return next(filter(None, said), None)
 
 
 def consequences(play: Play, certain: set[str]) -> list[str]:

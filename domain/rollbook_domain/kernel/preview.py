@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from fractions import Fraction
+from typing import get_args
 
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 from rollbook_domain.kernel.changes import Change
-from rollbook_domain.kernel.consequences import consequences, foretold
+from rollbook_domain.kernel.consequences import consequences, foretold, prospect_of
 from rollbook_domain.kernel.deciding.commands import Command
 from rollbook_domain.kernel.deciding.envelope import Order
 from rollbook_domain.kernel.deciding.play import Play, draft_of, telling_of
+from rollbook_domain.kernel.deciding.prospects import Prospect, Tone
 from rollbook_domain.kernel.dice.expression import Expression
 from rollbook_domain.kernel.dice.forecast import PathDice, every_path
 from rollbook_domain.kernel.dice.odds import Distribution, distribution
@@ -45,6 +47,14 @@ _UNCORRECTED = (
 )
 
 
+class Chance(Struct, frozen=True):
+    """One result, as it is for whoever gives the command."""
+
+    text: str
+    tone: Tone
+    chance: str
+
+
 class Preview(Struct, frozen=True):
     """Each part is left out where there is nothing to say."""
 
@@ -77,6 +87,8 @@ class Preview(Struct, frozen=True):
     consequences: list[str] | UnsetType = UNSET
     # How the dice whose totals are the odds were understood, in words.
     reading: str | UnsetType = UNSET
+    # The odds from the giver's side, best first, where an outcome alone would mislead.
+    prospects: list[Chance] | UnsetType = UNSET
 
 
 def preview(state: State, asker: Member, order: Order, past: Past, limits: Limits) -> Preview:
@@ -149,6 +161,7 @@ def _odds(state: State, asker: Member, order: Order, past: Past, limits: Limits)
 
     odds: dict[str, Fraction] = defaultdict(Fraction)
     targets: dict[str, dict[str, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
+    prospects: dict[Prospect | None, Fraction] = defaultdict(Fraction)
     assumed, work = False, 0
     certain: set[str] | None = None
     for (play, outcome), chance in every_path(run):
@@ -157,6 +170,7 @@ def _odds(state: State, asker: Member, order: Order, past: Past, limits: Limits)
             raise Refusal("odds_too_large", "That can go too many ways. Preview fewer targets.")
         assumed = assumed or telling_of(play).assumed
         certain = foretold(play) if certain is None else certain & foretold(play)
+        prospects[prospect_of(state, play)] += chance
         settled = [line.event for line in lines if getattr(line.event, "outcome", None)]
         by_target = {getattr(event, "target", None): _outcome(event) for event in settled}
         if outcome := outcome or (_outcome(settled[-1]) if settled else None):
@@ -176,6 +190,7 @@ def _odds(state: State, asker: Member, order: Order, past: Past, limits: Limits)
         assumed=assumed or UNSET,
         reading=reading(expression) if expression else UNSET,
         consequences=consequences(play, certain or set()) or UNSET,
+        prospects=_best_first(prospects) or UNSET,
     )
 
 
@@ -184,6 +199,18 @@ def _totals(expression: Expression) -> Distribution:
         return distribution(expression)
     except Refusal as refusal:
         raise Refusal(refusal.code, f"Read as {reading(expression)}. {refusal.message}") from None
+
+
+def _best_first(prospects: dict[Prospect | None, Fraction]) -> list[Chance]:
+    """Nothing, unless they cover every way of going."""
+    if None in prospects:
+        return []
+    return [
+        Chance(each.text, tone, f"{chance.numerator}/{chance.denominator}")
+        for tone in get_args(Tone)
+        for each, chance in prospects.items()
+        if each and each.tone == tone and chance
+    ]
 
 
 def _outcome(event: object) -> str:

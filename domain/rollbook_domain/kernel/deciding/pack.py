@@ -8,6 +8,7 @@ from typing import Any
 
 from rollbook_domain.kernel.deciding.commands import Command
 from rollbook_domain.kernel.deciding.needs import Supply
+from rollbook_domain.kernel.deciding.prospects import Prospecting
 from rollbook_domain.kernel.deciding.reactions import Guard, Reaction
 from rollbook_domain.kernel.model.aggregates import Aggregate, KeyedAggregate
 from rollbook_domain.kernel.model.errors import PackError
@@ -50,6 +51,7 @@ class Pack:
         actors: Actors | None = None,
         skims: Sequence[KeyedAggregate[Any]] = (),
         built_in: bool = False,
+        prospect: Prospecting | None = None,
         kinds: Mapping[str, Lister] | None = None,
     ) -> None:
         for name in (id, *[each.name for each in (*aggregates, *options)]):
@@ -64,6 +66,7 @@ class Pack:
         self.title, self.description = title or id.replace("_", " ").capitalize(), description
         self.requires, self.aggregates, self.options = (*requires,), (*aggregates,), (*options,)
         self.actors, self.skims = actors, (*skims,)
+        self.prospect = prospect
         self.kinds = dict(kinds or {})
 
         self._modules = modules

@@ -23,6 +23,7 @@ from rollbook_domain.packs.psychic import (
 )
 from rollbook_domain.packs.psychic.aggregates import BATTLE, POWERS
 from rollbook_domain.packs.psychic.lookups import list_powers, list_sides, list_units
+from rollbook_domain.packs.psychic.prospects import prospect
 
 PSYCHIC = Pack(
     "psychic",
@@ -31,6 +32,7 @@ PSYCHIC = Pack(
     title="The psychic phase",
     description="A wargame's duel of psykers: two sides, a map, and hands of warp cards.",
     aggregates=[POWERS, BATTLE],
+    prospect=prospect,
     kinds={"power": list_powers, "unit": list_units, "side": list_sides},
     modules=[
         *(powers, battles, deployment, casualties, dealing, steps, turns),
