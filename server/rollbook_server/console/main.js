@@ -6,6 +6,7 @@ import { Visit } from "./table/visit.js";
 import { linked } from "./timeline/links.js";
 import { h } from "./ui/dom.js";
 import { explain } from "./ui/failures.js";
+import { catchStrayFiles } from "./ui/files.js";
 import { closeDialogs, notify, overlaysView } from "./ui/overlays.js";
 import { mount, redraw } from "./ui/screen.js";
 import { applyTheme } from "./ui/theme.js";
@@ -28,16 +29,7 @@ function view() {
 applyTheme();
 followLink();
 addEventListener("hashchange", () => (followLink(), redraw()));
-// A file that misses its drop zone must not replace the page.
-for (const type of ["dragover", "drop"]) {
-  addEventListener(
-    type,
-    (event) =>
-      event instanceof DragEvent &&
-      event.dataTransfer?.types.includes("Files") &&
-      event.preventDefault(),
-  );
-}
+catchStrayFiles();
 mount(/** @type {Element} */ (document.querySelector("#console")), view, (error) =>
   notify(linked(explain(error)), "bad"),
 );

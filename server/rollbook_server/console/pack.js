@@ -15,7 +15,7 @@ export { changesView } from "./timeline/changes.js";
 export { linked } from "./timeline/links.js";
 export { h } from "./ui/dom.js";
 export { explain } from "./ui/failures.js";
-export { dropZone } from "./ui/files.js";
+export { dropsAnywhere, dropZone } from "./ui/files.js";
 export { icon } from "./ui/icons.js";
 export { confirmThen, notify, openDialog } from "./ui/overlays.js";
 export {

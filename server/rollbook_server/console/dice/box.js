@@ -2,13 +2,12 @@
 /** @import {Table} from "../table/table.js" */
 /** @import {LogEvent} from "../table/types.js" */
 import { openCommand } from "../forms/command.js";
-import { openCase } from "../proof/case.js";
 import { choicesOf, own } from "../table/names.js";
 import { h } from "../ui/dom.js";
-import { badge, button, checkbox, form, hint, input, select, submitButton } from "../ui/widgets.js";
-import { label } from "../ui/words.js";
-import { die, sumOf } from "./die.js";
-import { oddsView, toneOf } from "./odds.js";
+import { button, checkbox, form, hint, input, select, submitButton } from "../ui/widgets.js";
+import { die, named } from "./die.js";
+import { oddsView } from "./odds.js";
+import { trayView } from "./tray.js";
 
 const DICE = [4, 6, 8, 10, 12, 20, 100];
 // A word where a number belongs, as in `2d6+PS`. The server says whether it names anything.
@@ -63,22 +62,7 @@ export class DiceBox {
   #tray() {
     const last = this.#lastRoll();
     if (!last) return h(".tray", null, h("p.waiting", null, this.#whyEmpty()));
-    const { roll, who, expression, purpose, checks } = last;
-    const verdict = checks.length === 1 && (checks[0].ruled ?? checks[0].verdict);
-    return h(".tray", null, [
-      button(
-        [
-          sumOf(last),
-          h("span.caption", null,
-            `${who}: ${expression} ${purpose} `,
-            verdict && badge(label(verdict), toneOf(verdict)),
-          ),
-        ],
-        () => openCase(this.table, roll),
-        "thrown",
-        { key: roll, title: `Open the case of roll ${roll}` },
-      ),
-    ]);
+    return trayView(this.table, last);
   }
 
   #whyEmpty() {
@@ -113,8 +97,7 @@ export class DiceBox {
       table.state.actions.commands.includes("RollDice") && [
         h(".rack", null,
           DICE.map((sides) =>
-            button(die(sides), () => this.#roll(`1d${sides}`), "", {
-              "aria-label": `Roll a d${sides}`,
+            button(named(die(sides), `Roll a d${sides}`), () => this.#roll(`1d${sides}`), "", {
               title: `Roll a d${sides}`,
             }),
           ),

@@ -1,9 +1,7 @@
 /** Dice, drawn in the shape of their kind. */
-/** @import {Json, Modifier} from "../table/types.js" */
+/** @import {Content} from "../ui/dom.js" */
 import { h } from "../ui/dom.js";
-import { signed } from "../ui/words.js";
 
-const MOST_DRAWN = 12;
 const TEN = {
   body: "M20 1 38 19 35 27 20 39 5 27 2 19z",
   edges: "M20 1 31 26 20 32 9 26zM20 32v7M31 26l4 1M9 26l-4 1",
@@ -35,45 +33,33 @@ const SHAPES = {
 /** The places of a d6's pips, counted along a grid of three by three. */
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 
-/** @param {number} sides @param {number} [face] with none, it shows its number of sides */
-export function die(sides, face) {
+/**
+ * @param {number} sides
+ * @param {number} [face] with none, it shows its number of sides
+ * @param {string} [spurned] why it does not count
+ */
+export function die(sides, face, spurned) {
   const shape = SHAPES[sides] ?? ROUND;
   const shown = String(face ?? sides);
   const pips = sides === 6 ? PIPS[(face ?? 6) - 1] : undefined;
   const name = face === undefined ? `d${sides}` : `d${sides} showing ${face}`;
-  return h("svg.die", { viewBox: "0 0 40 40", class: `d${sides}`, role: "img", "aria-label": name },
+  const [kind, told] = spurned ? ["spurned", `${name}, ${spurned}`] : ["", name];
+  return h("svg.die",
+    { viewBox: "0 0 40 40", class: [`d${sides}`, kind], role: "img", "aria-label": told },
     h("path.body", { d: shape.body }),
     shape.edges && h("path.edges", { d: shape.edges }),
     pips?.map((at) =>
       h("circle", { cx: 12 + 8 * (at % 3), cy: 12 + 8 * Math.floor(at / 3), r: 2.9 }),
     ) ?? h("text", { x: 20, y: shape.y, "font-size": Math.min(15, 36 / shown.length) }, shown),
+    spurned && h("path.strike", { d: "M3 37 37 3" }),
   );
-}
-
-/** @param {Json} roll the data of a DiceRolled */
-export function diceOf(roll) {
-  /** @type {number[]} */
-  const faces = roll.faces;
-  return h("span.dice", null,
-    faces.slice(0, MOST_DRAWN).map((face, index) => die(roll.sides[index], face)),
-    faces.length > MOST_DRAWN && h("span.more-dice", null, `+${faces.length - MOST_DRAWN}`),
-  );
-}
-
-/** @param {Modifier[]} modifiers */
-export function addedBy(modifiers) {
-  return modifiers.reduce((sum, { value }) => sum + value, 0);
 }
 
 /**
- * A roll as it lies in the tray. Its modifiers are shown, or the sum would look wrong.
- * @param {Json} roll the data of a DiceRolled
+ * Dice as the picture on a button. An `aria-label` would be at odds with their numerals.
+ * @param {Content} dice
+ * @param {string} name
  */
-export function sumOf(roll) {
-  const added = addedBy(roll.modifiers);
-  return [
-    diceOf(roll),
-    added !== 0 && h("span.added", null, signed(added)),
-    h("b.total", null, roll.total),
-  ];
+export function named(dice, name) {
+  return [h("span.pictured", { "aria-hidden": true }, dice), h("span.unseen", null, name)];
 }

@@ -7,6 +7,8 @@ import { h } from "../ui/dom.js";
 import { hint } from "../ui/widgets.js";
 import { label } from "../ui/words.js";
 
+/** @typedef {{text: string, tone: string, chance: string}} Row */
+
 const good = () => ["critical_success", "success", ...fromPacks("good").flat()];
 const bad = () => ["failure", ...fromPacks("bad").flat(), "critical_failure"];
 const MOST_COLUMNS = 60;
@@ -29,11 +31,6 @@ function percent(fraction) {
   return rounded === 100 && fraction !== "1/1" ? ">99.9%" : `${rounded}%`;
 }
 
-/** @param {State} state @param {string} type @param {Record<string, string>} odds */
-function asTheGiverSees(state, type, odds) {
-  return lookUp("forms", type)?.odds?.(odds, state) ?? odds;
-}
-
 /** The good outcomes lead. @param {Record<string, string>} odds */
 function ranked(odds) {
   const [first, last] = [good(), bad()];
@@ -42,23 +39,36 @@ function ranked(odds) {
   return Object.entries(odds).sort(([one], [other]) => rank(one) - rank(other));
 }
 
-/** @param {Record<string, string>} odds */
-function outcomesView(odds) {
-  const kind = (/** @type {string} */ outcome) => [
-    toneOf(outcome),
-    outcome.startsWith("critical") && "critical",
-  ];
+/** @param {Record<string, string>} odds @returns {Row[]} */
+function rowsOf(odds) {
+  return ranked(odds).map(([outcome, fraction]) => ({
+    text: label(outcome),
+    tone: `${toneOf(outcome)}${outcome.startsWith("critical") ? " critical" : ""}`,
+    chance: fraction,
+  }));
+}
+
+/** @param {State} state @param {string} type @param {Preview} preview @returns {Row[]} */
+function asTheGiverSees(state, type, { odds = {}, prospects }) {
+  return (
+    prospects?.map((each) => ({ ...each, tone: each.tone === "even" ? "warn" : each.tone })) ??
+    rowsOf(lookUp("forms", type)?.odds?.(odds, state) ?? odds)
+  );
+}
+
+/** @param {Row[]} rows */
+function outcomesView(rows) {
   return h(".odds", null,
     h(".odds-bar", { "aria-hidden": true },
-      ranked(odds).map(([outcome, fraction]) =>
-        h("span", { key: outcome, class: kind(outcome), vars: { share: chance(fraction) } }),
+      rows.map((row) =>
+        h("span", { key: row.text, class: row.tone, vars: { share: chance(row.chance) } }),
       ),
     ),
     h("ul", null,
-      ranked(odds).map(([outcome, fraction]) =>
-        h("li", { key: outcome, class: kind(outcome), title: fraction },
-          h("b", null, percent(fraction)),
-          ` ${label(outcome)}`,
+      rows.map((row) =>
+        h("li", { key: row.text, class: row.tone, title: row.chance },
+          h("b", null, percent(row.chance)),
+          ` ${row.text}`,
         ),
       ),
     ),
@@ -90,16 +100,17 @@ function totalsView({ beyond, ...odds }) {
 }
 
 /** @param {State} state @param {string} type of the command @param {Preview} preview */
-export function oddsView(state, type, { odds, targets, assumed }) {
+export function oddsView(state, type, preview) {
+  const { odds, targets, assumed } = preview;
   if (!odds) return null;
   if (Object.keys(odds).some((key) => /^-?\d+$/.test(key))) return totalsView(odds);
   return [
     targets
       ? Object.entries(targets).map(([id, each]) => [
           h("h3", null, anyName(state, id) ?? label(id)),
-          outcomesView(each),
+          outcomesView(rowsOf(each)),
         ])
-      : outcomesView(asTheGiverSees(state, type, odds)),
+      : outcomesView(asTheGiverSees(state, type, preview)),
     assumed && hint("These odds take an ordinary value for what you may not see."),
   ];
 }
@@ -111,8 +122,10 @@ export function oddsView(state, type, { odds, targets, assumed }) {
  * @param {Json} args
  */
 export function briefOdds(table, type, args) {
-  const odds = table.preview(JSON.stringify([type, args]), type, args).value?.odds ?? {};
-  if (Object.keys(odds).length < 2) return null;
-  const [outcome, fraction] = ranked(asTheGiverSees(table.state, type, odds))[0];
-  return h("small.chance", null, `${percent(fraction)} ${label(outcome).toLowerCase()}`);
+  const { value } = table.preview(JSON.stringify([type, args]), type, args);
+  const rows = value ? asTheGiverSees(table.state, type, value) : [];
+  if (rows.length < 2) return null;
+  // The rules' own words may begin with a name.
+  const words = value?.prospects ? rows[0].text : rows[0].text.toLowerCase();
+  return h("small.chance", null, `${percent(rows[0].chance)} ${words}`);
 }

@@ -1,5 +1,5 @@
 /** The host's desk: list, create, import and reopen sessions. */
-import { Host } from "/client/index.js";
+import { Host, Rollbook, RollbookError } from "/client/index.js";
 import { h } from "../ui/dom.js";
 import { explain } from "../ui/failures.js";
 import { dropZone } from "../ui/files.js";
@@ -16,9 +16,30 @@ import {
 } from "../ui/widgets.js";
 import { counted, wallTime } from "../ui/words.js";
 import { RulesChoice } from "./choice.js";
-import { hostKey, seatsAt, sit } from "./seats.js";
+import { forget, hostKey, seatsAt, sit } from "./seats.js";
 
 /** @typedef {Awaited<ReturnType<Host["sessions"]>>} Sessions */
+
+/**
+ * A seat that is already held spares the table the notice of a new token, but it may have been
+ * renewed from another device since.
+ * @param {Host} host
+ * @param {string} session
+ */
+async function gmSeat(host, session) {
+  for (const held of seatsAt(session).filter(({ role }) => role === "gm")) {
+    try {
+      await new Rollbook({ url: location.origin, ...held }).get("/events", { limit: 1 });
+    } catch (error) {
+      if (error instanceof RollbookError && error.code === "bad_token") {
+        forget(held);
+        continue;
+      }
+    }
+    return held;
+  }
+  return host.reopen(session);
+}
 
 export class HostDesk {
   /** @type {Remote<Sessions>} */
@@ -66,8 +87,6 @@ export class HostDesk {
 
   /** @param {Host} host @param {Sessions[number]} listed */
   #sessionView(host, { session, name, created_at: created, seq }) {
-    // A seat that is already held spares the table the notice of a new token.
-    const held = seatsAt(session).find(({ role }) => role === "gm");
     return h("li.member", { key: session, "aria-label": name },
       h("div", null,
         h("b", null, name),
@@ -75,7 +94,7 @@ export class HostDesk {
       ),
       button(
         "Open as GM",
-        () => this.#enter("Opening…", async () => held ?? host.reopen(session)),
+        () => this.#enter("Opening…", () => gmSeat(host, session)),
         "small",
       ),
     );

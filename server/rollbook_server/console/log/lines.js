@@ -1,8 +1,10 @@
 /** The log's lines, gathered by the command that wrote them. */
 /** @import {Content} from "../ui/dom.js" */
 /** @import {Json, LogEvent} from "../table/types.js" */
-import { diceOf } from "../dice/die.js";
+import { named } from "../dice/die.js";
+import { diceOf } from "../dice/sum.js";
 import { toneOf } from "../dice/odds.js";
+import { toneFromPacks } from "../rules/active.js";
 import { linked } from "../timeline/links.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -73,7 +75,7 @@ export function lineView(event, openRoll) {
   if (sealed)
     return h("p.line.aside", { key: seq }, icon("lock"), linked(` Line ${seq} is sealed.`));
   const dice = type === "DiceRolled" && diceOf(data);
-  const tone = data.outcome && toneOf(data.outcome);
+  const tone = data.outcome && (toneFromPacks(event) ?? toneOf(data.outcome));
   return h("p.line",
     {
       key: seq,
@@ -81,8 +83,7 @@ export function lineView(event, openRoll) {
     },
     dice &&
       (openRoll
-        ? button(dice, () => openRoll(data.roll), "roll", {
-            "aria-label": `Case of roll ${data.roll}`,
+        ? button(named(dice, `Case of roll ${data.roll}`), () => openRoll(data.roll), "roll", {
             title: `Case of roll ${data.roll}`,
           })
         : dice),

@@ -1,7 +1,7 @@
 /** A roll's case: its working, its proof, its receipt, and any dispute about it. */
 /** @import {Table} from "../table/table.js" */
 /** @import {Dispute, Json, Modifier, Viewpoint} from "../table/types.js" */
-import { addedBy, sumOf } from "../dice/die.js";
+import { addedBy, sumOf } from "../dice/sum.js";
 import { toneOf } from "../dice/odds.js";
 import { commandButton } from "../forms/command.js";
 import { commitLines } from "../log/lines.js";

@@ -3,7 +3,7 @@
 /** @import {Choice} from "../ui/widgets.js" */
 /** @import {Table} from "../table/table.js" */
 /** @import {Json} from "../table/types.js" */
-import { diceOf } from "../dice/die.js";
+import { diceOf } from "../dice/sum.js";
 import { commitLines } from "../log/lines.js";
 import { fromPacks } from "../rules/active.js";
 import { choicesOf, isKind, nameOf } from "../table/names.js";

@@ -1,14 +1,22 @@
 /** What the packs of the table on show add to the console. A page shows one table at a time. */
-/** @import {Scene} from "../table/table.js" */
-/** @import {State} from "../table/types.js" */
+/** @import {Scene, Table} from "../table/table.js" */
+/** @import {LogEvent, State} from "../table/types.js" */
 /** @import {PackConsole} from "./types.js" */
 
 /** Each pack in play, after those that it requires. @type {Map<string, PackConsole>} */
 let active = new Map();
+/** @type {Table | undefined} */
+let table;
 
-/** @param {Map<string, PackConsole>} modules */
-export function activate(modules) {
-  active = modules;
+/** @param {Map<string, PackConsole>} modules @param {Table} [at] */
+export function activate(modules, at) {
+  [active, table] = [modules, at];
+}
+
+/** Whether an outcome is good news to this member, if a pack can say. @param {LogEvent} event */
+export function toneFromPacks(event) {
+  const tones = fromPacks("tone").map((tone) => table && tone(event, table.scene));
+  return tones.findLast((tone) => tone !== undefined);
 }
 
 /**

@@ -26,6 +26,7 @@ const SHAPES = {
   labels: ["an object of strings", recordOf(is("string"))],
   good: ["a list of strings", listOf(is("string"))],
   bad: ["a list of strings", listOf(is("string"))],
+  tone: ["a function", is("function")],
   rolls: ["a list of strings", listOf(is("string"))],
   changes: ["an object", isRecord],
   options: ["an object", isRecord],

@@ -79,7 +79,7 @@ export class Rules {
       for (const tab of module.tabs ?? [])
         this.tabs.push({ ...tab, id: `${pack.id}/${tab.name}`, pack: pack.id });
     }
-    activate(active);
+    activate(active, this.table);
     redraw();
   }
 }

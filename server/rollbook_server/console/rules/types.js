@@ -1,7 +1,7 @@
 /** What a pack's console module exports by default. Every part may be left out. */
 /** @import {Layout} from "../forms/layouts.js" */
 /** @import {Scene} from "../table/table.js" */
-/** @import {State} from "../table/types.js" */
+/** @import {LogEvent, State} from "../table/types.js" */
 /** @import {Content} from "../ui/dom.js" */
 
 /**
@@ -18,6 +18,8 @@
  * @property {Record<string, string>} [labels] for arguments, options and keys of the state
  * @property {string[]} [good] outcomes to show in green
  * @property {string[]} [bad] outcomes to show in red
+ * @property {(event: LogEvent, scene: Scene<Parts>) => string | undefined} [tone] "good", "bad" or
+ *   "", for an event whose outcome is not this member's own
  * @property {string[]} [rolls] kinds of roll to filter the record by
  * @property {Changes} [changes]
  * @property {Record<string, unknown>} [options] those that a table made in the lobby starts with

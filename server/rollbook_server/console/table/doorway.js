@@ -33,5 +33,5 @@ function reason(table) {
 
 /** @param {Table | undefined} table */
 export function doorwayView(table) {
-  return h("main.doorway", null, reason(table));
+  return h("main.doorway", null, h("h1.unseen", null, "Rollbook"), reason(table));
 }

@@ -27,6 +27,7 @@
  * @typedef {object} Preview
  * @property {Record<string, string>} [odds]
  * @property {Record<string, Record<string, string>>} [targets]
+ * @property {{text: string, tone: string, chance: string}[]} [prospects]
  * @property {boolean} [assumed]
  * @property {string[]} [consequences]
  * @property {string} [reading]

@@ -62,7 +62,7 @@ function pins(marks, { stretch, at, go }) {
       {
         key: group[0].seq,
         title: words.join("\n"),
-        "aria-label": words.join(" "),
+        "aria-label": `${group.length > 1 ? `${group.length} marks: ` : ""}${words.join(" ")}`,
         vars: { from: stretch.share(group[0].seq) },
       },
     );

@@ -1,6 +1,7 @@
 /** Files in and out. */
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
+import { notify } from "./overlays.js";
 
 const KEEP_MS = 60_000;
 
@@ -12,6 +13,30 @@ export function save(name, content) {
   });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), KEEP_MS);
+}
+
+/**
+ * While it is drawn, it takes a file that is dropped anywhere on the page. It shows nothing.
+ * @param {(file: File) => unknown} take
+ */
+export function dropsAnywhere(take) {
+  return h(".drops-anywhere", { hidden: true, onstrayfile: ({ detail }) => take(detail) });
+}
+
+/** A file that misses every drop zone must neither replace the page nor vanish unremarked. */
+export function catchStrayFiles() {
+  const stray = (/** @type {DragEvent} */ event) =>
+    !event.defaultPrevented && event.dataTransfer?.types.includes("Files");
+  addEventListener("dragover", (event) => stray(event) && event.preventDefault());
+  addEventListener("drop", (event) => {
+    const file = stray(event) && event.dataTransfer?.files[0];
+    if (!file) return;
+    event.preventDefault();
+    const top = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document;
+    const taker = top.querySelector(".drops-anywhere, .drop-zone");
+    if (taker) taker.dispatchEvent(new CustomEvent("strayfile", { detail: file }));
+    else notify(`Nothing here takes a file, so ${file.name} was not read.`, "warn");
+  });
 }
 
 /**
@@ -41,6 +66,7 @@ export function dropZone(words, take) {
       ondragover: hover,
       ondragleave: hover,
       ondrop: (event) => (hover(event), first(event.dataTransfer.files)),
+      onstrayfile: ({ detail }) => take(detail),
     },
     icon("upload"),
     h("span", null, words),

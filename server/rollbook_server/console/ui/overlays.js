@@ -1,14 +1,16 @@
 /** Dialogs and passing notices. */
 /** @import {Content} from "./dom.js" */
 import { linked } from "../timeline/links.js";
+import { onBack, stepsBack } from "./back.js";
 import { h } from "./dom.js";
 import { explain } from "./failures.js";
+import { focusTrail, keepFocus } from "./focus.js";
 import { redraw } from "./screen.js";
 import { button, callout, iconButton } from "./widgets.js";
 
 /**
  * @typedef {{id: number, title: string, view: (close: () => void) => Content, kind: string,
- *   element?: HTMLDialogElement}} Dialog
+ *   opener: ReturnType<typeof focusTrail>, element?: HTMLDialogElement}} Dialog
  */
 
 const NOTICE_MS = 6000;
@@ -21,9 +23,16 @@ let count = 0;
 
 /** @param {string} title @param {Dialog["view"]} view @param {string} [kind] a class */
 export function openDialog(title, view, kind = "") {
-  dialogs.push({ id: ++count, title, view, kind });
+  dialogs.push({ id: ++count, title, view, kind, opener: focusTrail() });
+  stepsBack(dialogs.length);
   redraw();
 }
+
+onBack(() => {
+  const top = dialogs.at(-1);
+  if (top) close(top);
+  return Boolean(top);
+});
 
 export function closeDialogs() {
   for (const dialog of dialogs.toReversed()) close(dialog);
@@ -33,6 +42,7 @@ export function closeDialogs() {
 function close(dialog) {
   // Closing it before it goes hands the focus back to whatever opened it.
   dialog.element?.close();
+  if (dialog === dialogs.at(-1)) keepFocus(dialog.opener);
   dialogs = dialogs.filter((each) => each !== dialog);
   redraw();
 }

@@ -1,6 +1,7 @@
 /** One view draws the whole page, again after each thing that happens. */
 /** @import {Content} from "./dom.js" */
 import { render } from "./dom.js";
+import { focusTrail, keepFocus } from "./focus.js";
 
 const BATCH_MS = 25;
 let draw = () => {};
@@ -18,15 +19,11 @@ export function mount(root, view, onFailure) {
   report = onFailure;
   draw = () => {
     due = false;
-    const focused = document.activeElement;
+    const trail = focusTrail();
     /** @type {(() => unknown)[]} */
     const hooks = [];
     render(root, [view()], attempt, hooks);
-    // An element loses focus when it is moved among its siblings.
-    const dropped = document.activeElement === document.body && focused?.isConnected;
-    if (dropped && (focused instanceof HTMLElement || focused instanceof SVGElement)) {
-      focused.focus({ preventScroll: true });
-    }
+    keepFocus(trail);
     for (const hook of hooks) void attempt(hook);
   };
   redraw();

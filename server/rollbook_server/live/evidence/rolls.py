@@ -9,6 +9,7 @@ from msgspec import Struct
 from rollbook_domain.kernel.deciding.record import CommandGiven
 from rollbook_domain.kernel.dice.proof import RollsRevealed
 from rollbook_domain.kernel.dice.roll import DiceRolled, Judged, Reused, Source, Verdict
+from rollbook_domain.kernel.dice.working import Term
 from rollbook_domain.kernel.history.script import CommandRetold
 from rollbook_domain.kernel.model.audience import admits
 from rollbook_domain.kernel.model.ranges import holds
@@ -71,6 +72,7 @@ class ShownRoll(KnownToAll, frozen=True):
     revealed_at: int | None
     text: str
     declared: Declared | None
+    working: tuple[Term, ...]
 
 
 class Sight:
@@ -181,4 +183,5 @@ def _listed(
         revealed_at=sight.revealed.get(roll.roll),
         text=" ".join(roll.text().splitlines()),
         declared=step.declared,
+        working=roll.working,
     )

@@ -2,6 +2,7 @@
 /** @import {Scene} from "./types.js" */
 import {
   commandButton,
+  dropsAnywhere,
   emptyState,
   h,
   heading,
@@ -62,6 +63,8 @@ export class PartyPage {
         }),
         exportButton(scene),
       ]),
+      state.actions.commands.includes("ImportRoster") &&
+        dropsAnywhere((file) => openRoster(table, file)),
       h(".sheets", null,
         found.slice(0, MOST_SHEETS).map((id) => sheetView(scene, id)),
       ),

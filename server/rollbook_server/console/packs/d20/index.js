@@ -1,7 +1,7 @@
 /** Checks and combat. */
 /** @import {PackConsole} from "/console/pack.js" */
 /** @import {Parts} from "./types.js" */
-import { badge } from "/console/pack.js";
+import { badge, own } from "/console/pack.js";
 import { askButton, callsView } from "./calls.js";
 import { hitsView, startButton, turnOrderView } from "./fight.js";
 import { FORMS } from "./forms.js";
@@ -34,4 +34,12 @@ export default {
   },
   good: ["critical_hit", "hit"],
   bad: ["miss"],
+  // A blow that lands is bad news to its target's player, and a dodge to its attacker's.
+  tone({ type, data }, { table, state }) {
+    const yours = (/** @type {string} */ id) => own(state.characters, id)?.owner === table.you.id;
+    if (type === "Attacked" && yours(data.target) && !yours(data.attacker))
+      return data.outcome === "miss" ? "good" : "bad";
+    if (type === "Defended" && yours(data.attacker) && !yours(data.character))
+      return data.outcome === "success" ? "bad" : "good";
+  },
 };

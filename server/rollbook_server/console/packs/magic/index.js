@@ -41,5 +41,10 @@ export default {
   forms: FORMS,
   kinds: { spell: { key: "spells", all: (state) => state.spells } },
   labels: { max_power_points: "Most power points", psy_power: "Psy-power" },
+  // Another's spell on one's own character may be a cure or a curse.
+  tone({ type, data }, { table, state }) {
+    const yours = (/** @type {string} */ id) => own(state.characters, id)?.owner === table.you.id;
+    if (type === "SpellCast" && yours(data.target) && !yours(data.caster)) return "";
+  },
   rolls: ["cast"],
 };

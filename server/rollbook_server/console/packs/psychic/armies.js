@@ -16,6 +16,7 @@ import {
   spaced,
   tileTools,
 } from "/console/pack.js";
+import { psykedOut } from "./standing.js";
 
 const MOST_LISTED = 40;
 
@@ -36,6 +37,7 @@ function traits({ state }, unit) {
 function unitView(scene, battle, id, selected) {
   const { table, state } = scene;
   const unit = battle.units[id];
+  const shaken = psykedOut(battle, id);
   const yours = table.isGm || unit.side === table.you.side;
   /**
    * @param {string} type
@@ -52,7 +54,7 @@ function unitView(scene, battle, id, selected) {
       h("b", null, unit.name),
       " ",
       !unit.alive && badge("Removed"),
-      unit.psyked_out && badge("Psyked out", "warn"),
+      shaken && badge(shaken.words, shaken.tone),
       battle.acted.includes(id) && badge("Has acted"),
       h("small", null, traits(scene, unit)),
     ),

@@ -2,22 +2,6 @@
 /** @import {Layout} from "/console/pack.js" */
 import { choicesOf, own } from "/console/pack.js";
 
-/** @type {Record<string, string>} */
-const TO_ITS_ENEMY = { success: "power_gets_through", failure: "power_fails" };
-
-/**
- * An answer to a cast has the cast's outcomes, whose "success" is not the answerer's.
- * @type {Layout}
- */
-const ANSWER = {
-  odds: (odds, state) =>
-    state.battle?.cast
-      ? Object.fromEntries(
-          Object.entries(odds).map(([name, odd]) => [TO_ITS_ENEMY[name] ?? name, odd]),
-        )
-      : odds,
-};
-
 /** @type {Record<string, Layout>} */
 export const FORMS = {
   DealWarpCards: {
@@ -47,10 +31,6 @@ export const FORMS = {
     verb: "Save",
     edits: { subject: "unit", now: (state, id) => own(state.battle?.units, id) },
   },
-  Nullify: ANSWER,
-  Pass: ANSWER,
-  Reflect: ANSWER,
   RemovePower: { verb: "Remove it, from every unit too" },
   SetUpBattle: { more: ["warp_dice", "deck", "daemonic_table", "store_cap"] },
-  Thwart: ANSWER,
 };

@@ -5,7 +5,10 @@
 const MARGIN = 12;
 const GRID = 10;
 const SMALLEST = { width: 80, height: 50 };
-const TOKEN = { least: 0.9, most: 2.6 };
+/** A token's radius in centimetres, and the least and most that it may come to in pixels. */
+const TOKEN = { least: 0.9, most: 2.6, pixels: [13, 26] };
+/** In pixels: the height of a name, and the width of one of its letters. */
+export const LETTER = { height: 12, width: 7 };
 
 /**
  * The ground that shows every unit, on whole grid lines so that small moves leave it alone.
@@ -33,10 +36,12 @@ export function groundFor(points) {
 }
 
 /**
- * For each point, how large its token can be without covering a neighbour's.
+ * For each point, its token's radius. It shrinks to spare a neighbour, but never past being seen.
  * @param {Point[]} points
+ * @param {number} scale pixels to the centimetre
  */
-export function tokenSizes(points) {
+export function tokenSizes(points, scale) {
+  const [least, most] = TOKEN.pixels.map((pixels) => pixels / scale);
   const cell = 2 * TOKEN.most;
   /** @type {Map<string, Point[]>} */
   const cells = new Map();
@@ -54,8 +59,40 @@ export function tokenSizes(points) {
       .filter((other) => other !== point)
       .map((other) => Math.hypot(other.x - point.x, other.y - point.y) / 2);
     const radius = Math.max(TOKEN.least, Math.min(TOKEN.most, ...gaps));
-    return { radius, crowded: radius < TOKEN.most };
+    return Math.min(most, Math.max(least, radius));
   });
+}
+
+/**
+ * For each token, whether its name fits under it, clear of every token and earlier name.
+ * @param {(Point & {radius: number, name: string})[]} tokens
+ * @param {number} scale
+ */
+export function namesThatFit(tokens, scale) {
+  const cell = LETTER.height / 2 / scale;
+  /** @type {(x: number, y: number, across: number, down: number) => string[]} */
+  const cellsRound = (x, y, across, down) => {
+    const cells = [];
+    for (let column = Math.round((x - across) / cell); column < Math.round((x + across) / cell); column++)
+      for (let row = Math.round((y - down) / cell); row < Math.round((y + down) / cell); row++)
+        cells.push(`${column} ${row}`);
+    return cells;
+  };
+  const taken = new Set(tokens.flatMap(({ x, y, radius }) => cellsRound(x, y, radius, radius)));
+  return tokens.map(({ x, y, radius, name }) => {
+    const across = (name.length * LETTER.width) / 2 / scale;
+    const cells = cellsRound(x, y + radius + 2 * cell, across, cell);
+    if (cells.some((each) => taken.has(each))) return false;
+    for (const each of cells) taken.add(each);
+    return true;
+  });
+}
+
+/** @param {Point[]} points @returns {Point | undefined} */
+export function middleOf(points) {
+  const mean = (/** @type {"x" | "y"} */ axis) =>
+    points.reduce((sum, point) => sum + point[axis], 0) / points.length;
+  return points.length > 0 ? { x: mean("x"), y: mean("y") } : undefined;
 }
 
 /** @param {Point} one @param {Point} other @returns {Box} */

@@ -6,6 +6,8 @@ import { boxBetween, holds, toMillimetre } from "./ground.js";
 
 const STILL = { x: 0, y: 0 };
 const SLACK_PIXELS = 4;
+/** How far from a unit's middle a press still takes it. */
+const REACH_PIXELS = 24;
 const LONG_STEP = 5;
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -15,6 +17,24 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 /** @param {MapEvent} event @returns {Point} */
 function placeOf({ currentTarget, clientX, clientY }) {
   return new DOMPoint(clientX, clientY).matrixTransform(currentTarget.getScreenCTM()?.inverse());
+}
+
+/**
+ * Tokens can overlap and fingers are blunt, so the nearest unit is taken, not the topmost.
+ * @param {Scene} scene
+ * @param {MapEvent} event
+ */
+function unitUnder({ state }, event) {
+  const here = placeOf(event);
+  const onOne = event.target.closest("[data-unit]");
+  let least = onOne ? Infinity : REACH_PIXELS / (event.currentTarget.getScreenCTM()?.a ?? 1);
+  let nearest;
+  for (const [id, { alive, x, y }] of Object.entries(state.battle?.units ?? {})) {
+    const gap = Math.hypot(x - here.x, y - here.y);
+    const before = gap < least || (gap === least && id === onOne?.getAttribute("data-unit"));
+    if (alive && before) [nearest, least] = [id, gap];
+  }
+  return nearest;
 }
 
 export class Handling {
@@ -87,10 +107,22 @@ export class Handling {
     if (!this.#landing) this.shift = STILL;
   }
 
-  /** @param {MapEvent} event */
-  press(event) {
+  /** A carry by keyboard belongs to the unit in focus, and ends when the focus leaves it. */
+  leave() {
+    if (!this.#press) this.cancel();
+  }
+
+  /** Whether the finger that is down is the map's, and must not scroll. @param {Scene} scene */
+  holdsTouch(scene) {
+    const press = this.#press;
+    return Boolean(press && (press.moved || this.several || this.mayMove(scene, press.unit ?? "")));
+  }
+
+  /** @param {Scene} scene @param {MapEvent} event */
+  press(scene, event) {
+    if (!event.isPrimary) return this.cancel();
     if (event.button !== 0 || this.#landing) return;
-    const unit = event.target.closest("[data-unit]")?.getAttribute("data-unit") ?? undefined;
+    const unit = unitUnder(scene, event);
     const adding = this.several || event.shiftKey || event.ctrlKey || event.metaKey;
     this.shift = STILL;
     this.#press = {
@@ -103,13 +135,20 @@ export class Handling {
     event.currentTarget.setPointerCapture(event.pointerId);
   }
 
-  /** @param {Scene} scene @param {MapEvent} event */
-  drag(scene, event) {
+  /** @param {Scene} scene @param {MapEvent} event @param {boolean} zoomed */
+  drag(scene, event, zoomed) {
     const press = this.#press;
     if (!press) return;
-    press.moved ||=
-      Math.hypot(event.clientX - press.pixel.x, event.clientY - press.pixel.y) > SLACK_PIXELS;
-    if (!press.moved) return;
+    if (!press.moved) {
+      const [across, down] = [event.clientX - press.pixel.x, event.clientY - press.pixel.y];
+      const finger = event.pointerType === "touch";
+      if (Math.hypot(across, down) <= SLACK_PIXELS * (finger ? 2 : 1)) return;
+      // A unit that cannot be carried is only ground to a drag.
+      if (press.unit && !this.mayMove(scene, press.unit)) press.unit = undefined;
+      const scrolls = zoomed || Math.abs(down) > 2 * Math.abs(across);
+      if (finger && scrolls && !press.unit && !this.several) return this.cancel();
+      press.moved = true;
+    }
     const here = placeOf(event);
     if (!press.unit) this.lasso = boxBetween(press.from, here);
     else if (this.mayMove(scene, press.unit)) {
@@ -146,6 +185,6 @@ export class Handling {
       this.shift = { x: this.shift.x + step * arrow[0], y: this.shift.y + step * arrow[1] };
     } else if (event.key === "Enter" && this.shift !== STILL) return this.#putDown(scene);
     else if (event.key === "Escape") this.cancel();
-    else if (!arrow) this.#choose(id, event.key === " ");
+    else if (!arrow && this.shift === STILL) this.#choose(id, event.key === " ");
   }
 }

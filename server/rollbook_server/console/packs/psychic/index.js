@@ -5,6 +5,7 @@ import { label, spaced } from "/console/pack.js";
 import { FORMS } from "./forms.js";
 import { battleMoves } from "./moves.js";
 import { BattlePage } from "./page.js";
+import { toneFor } from "./stakes.js";
 
 /** @param {State} state */
 function sides({ battle }) {
@@ -46,7 +47,6 @@ export default {
     x: "Across (cm)",
     y: "Down (cm)",
   },
-  good: ["power_fails", "caster_removed"],
-  bad: ["power_gets_through"],
+  tone: toneFor,
   changes: { hidden: (path) => path.startsWith("/battle/passes"), unspoken: ["battle"], told },
 };

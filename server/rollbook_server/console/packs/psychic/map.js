@@ -3,22 +3,26 @@
 /** @import {Handling} from "./handling.js" */
 /** @import {Box, Point} from "./ground.js" */
 /** @import {Battle, Scene, Unit} from "./types.js" */
-import { checkbox, h, hint, iconButton, initials, own } from "/console/pack.js";
-import { groundFor, tokenSizes, toMillimetre } from "./ground.js";
+import { checkbox, h, hint, iconButton, initials, nameOf, own } from "/console/pack.js";
+import { groundFor, LETTER, middleOf, namesThatFit, tokenSizes, toMillimetre } from "./ground.js";
+import { psykedOut } from "./standing.js";
+import { Viewport } from "./viewport.js";
 
 const RING_CM = 15;
-const MOST_ZOOM = 6;
 const GRID_LINES = 40;
+const LONGEST_NAME = 22;
 
-/** @param {Box} ground */
-function grid({ x, y, width, height }) {
+/** @param {Box} ground @param {number} scale pixels to the centimetre */
+function grid({ x, y, width, height }, scale) {
   const step = 10 ** Math.max(1, Math.ceil(Math.log10(width / GRID_LINES)));
   const lines = (/** @type {number} */ from, /** @type {number} */ length) =>
     Array.from(
       { length: Math.ceil(length / step) },
       (_, index) => (Math.ceil(from / step) + index) * step,
     );
-  const size = width / 60;
+  const size = LETTER.height / scale;
+  const apart = step * Math.ceil((3 * size) / step);
+  const numbered = (/** @type {number[]} */ all) => all.slice(1).filter((at) => at % apart === 0);
   return h("g.grid", { "aria-hidden": true, "font-size": size },
     h("path", {
       d: [
@@ -26,12 +30,8 @@ function grid({ x, y, width, height }) {
         ...lines(y, height).map((at) => `M${x} ${at}h${width}`),
       ].join(""),
     }),
-    lines(x, width)
-      .slice(1)
-      .map((at) => h("text", { x: at + size / 3, y: y + size * 1.2 }, at)),
-    lines(y, height)
-      .slice(1)
-      .map((at) => h("text", { x: x + size / 3, y: at - size / 3 }, at)),
+    numbered(lines(x, width)).map((at) => h("text", { x: at + size / 3, y: y + size * 1.2 }, at)),
+    numbered(lines(y, height)).map((at) => h("text", { x: x + size / 3, y: at - size / 3 }, at)),
   );
 }
 
@@ -42,7 +42,7 @@ function beam(from, to, kind) {
 
 export class BattleMap {
   #rings = true;
-  #zoom = 1;
+  #viewport = new Viewport();
   /** @type {Box | undefined} */
   #ground;
 
@@ -56,10 +56,10 @@ export class BattleMap {
    * @param {Battle} battle
    * @param {string} id
    * @param {Unit} unit
-   * @param {{radius: number, crowded: boolean}} size
+   * @param {number} radius
    * @param {boolean} aimedAt
    */
-  #token(scene, battle, id, unit, { radius, crowded }, aimedAt) {
+  #token(scene, battle, id, unit, radius, aimedAt) {
     const { handling } = this;
     const selected = handling.selected.has(id);
     const kind = [
@@ -68,9 +68,8 @@ export class BattleMap {
       aimedAt && "aimed-at",
       unit.psyked_out && "psyked-out",
     ];
-    const mark = crowded
-      ? (unit.name.match(/\d+$/)?.[0] ?? initials(unit.name))
-      : initials(unit.name);
+    const mark = unit.name.match(/ (\d{1,3})$/)?.[1] ?? initials(unit.name);
+    const told = [unit.name, nameOf(scene.state, "side", unit.side), `at ${unit.x}, ${unit.y}`];
     return h("g.unit",
       {
         key: id,
@@ -80,24 +79,40 @@ export class BattleMap {
         tabindex: 0,
         role: "button",
         "aria-pressed": selected,
-        "aria-label": `${unit.name}, ${unit.side}, at ${unit.x}, ${unit.y}`,
         onkeydown: (event) => handling.key(scene, id, event),
+        onblur: () => handling.leave(),
       },
-      h("title", null, unit.name),
+      h("title", null, [...told, psykedOut(battle, id)?.words].filter(Boolean).join(", ")),
       h("g", { transform: `scale(${radius})` },
         h("circle.halo", { r: 1.38 }),
         unit.shielded && h("circle.ward", { r: 1.17 }),
         h("circle.base", { r: 1 }),
-        h("text.mark", { "font-size": 0.85 }, mark),
+        h("text.mark", { "font-size": mark.length > 2 ? 0.8 : 0.95 }, mark),
+        battle.dazed.includes(id) && h("path.dazed", { d: "M-.85.85.85-.85" }),
         unit.powers.length > 0 &&
           h("path.gift", {
             d: "M.8-1.25q.08.37.45.45-.37.08-.45.45-.08-.37-.45-.45.37-.08.45-.45",
           }),
       ),
-      (!crowded || (selected && handling.selected.size === 1)) &&
-        h("text.name", { y: radius + 2.4 },
-          unit.name.length > 22 ? `${unit.name.slice(0, 21)}…` : unit.name,
-        ),
+    );
+  }
+
+  /** @param {Map<string, Unit>} units @param {number[]} radii @param {number} scale */
+  #names(units, radii, scale) {
+    const { selected } = this.handling;
+    const tokens = [...units].map(([id, { x, y, name }], index) => ({
+      id,
+      x,
+      y,
+      radius: radii[index],
+      name: name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name,
+    }));
+    const fits = namesThatFit(tokens, scale);
+    const size = LETTER.height / scale;
+    return h("g.names", { "aria-hidden": true, "font-size": size, "stroke-width": size / 4 },
+      tokens
+        .filter(({ id }, index) => fits[index] || (selected.size === 1 && selected.has(id)))
+        .map(({ id, x, y, radius, name }) => h("text", { key: id, x, y: y + radius + size }, name)),
     );
   }
 
@@ -139,25 +154,30 @@ export class BattleMap {
     const places = standing.map(([, unit]) => unit);
     // The ground holds still under a drag, whatever the others do meanwhile.
     const ground = (this.#ground = (handling.busy && this.#ground) || groundFor(places));
-    const sizes = tokenSizes(places);
+    const viewport = this.#viewport;
+    const scale = viewport.scale(ground);
+    const sizes = tokenSizes(places, scale);
+    const picked = standing.filter(([id]) => handling.selected.has(id)).map(([, unit]) => unit);
     const target = aim.target ?? aim.opponent ?? aim.defender;
     const distance = toMillimetre(Math.hypot(shift.x, shift.y));
     return h("section.map", { "aria-label": "Map" },
-      h(".felt", null,
+      h(".felt", { vars: { shape: ground.width / ground.height } }, h(".window", null,
         h("svg",
           {
+            ...viewport.props,
             viewBox: `${ground.x} ${ground.y} ${ground.width} ${ground.height}`,
-            vars: { zoom: this.#zoom },
-            class: this.#zoom === 1 && "whole",
             role: "group",
-            onpointerdown: (event) => handling.press(event),
-            onpointermove: handling.busy ? (event) => handling.drag(scene, event) : undefined,
+            onpointerdown: (event) => handling.press(scene, event),
+            onpointermove: handling.busy
+              ? (event) => handling.drag(scene, event, viewport.zoom > 1)
+              : undefined,
             onpointerup: () => handling.release(scene),
             onpointercancel: () => handling.cancel(),
-            // Some browsers ignore `touch-action` inside a drawing, and would scroll instead.
-            ontouchmove: (event) => event.target.closest(".movable") && event.preventDefault(),
+            // `touch-action` cannot hang on which way a finger goes, or on what it is near.
+            ontouchmove: (event) =>
+              handling.holdsTouch(scene) && event.cancelable && event.preventDefault(),
           },
-          grid(ground),
+          grid(viewport.shown(ground), scale),
           this.#rings &&
             [...units]
               .filter(([, unit]) => unit.powers.length > 0)
@@ -190,9 +210,10 @@ export class BattleMap {
               id === (battle.cast?.target ?? target),
             ),
           ),
+          this.#names(units, sizes, scale),
           lasso && h("rect.lasso", { ...lasso }),
         ),
-      ),
+      )),
       h("p.distance", { role: "status" }, distance > 0 && `${distance} cm`),
       h(".buttons.apart", null,
         h(".buttons", null,
@@ -200,13 +221,16 @@ export class BattleMap {
           checkbox("Pick several", handling.several, (on) => (handling.several = on)),
         ),
         h(".buttons", null,
-          iconButton("minus", "Zoom out", () => (this.#zoom = Math.max(1, this.#zoom - 1))),
-          iconButton("plus", "Zoom in", () => (this.#zoom = Math.min(MOST_ZOOM, this.#zoom + 1))),
+          iconButton("minus", "Zoom out", () => viewport.step(-1), { disabled: viewport.zoom === 1 }),
+          iconButton("plus", "Zoom in", () => viewport.step(1, middleOf(picked)), {
+            disabled: viewport.isClosest(ground),
+          }),
         ),
       ),
       scene.state.actions.commands.includes("MoveUnits") &&
         hint(
           "Drag a unit, or draw a box round several and drag those. ",
+          "By touch, start the box sideways, or tick Pick several. ",
           "By keyboard: Space picks, the arrows carry, Enter puts down.",
         ),
     );

@@ -16,6 +16,7 @@ import {
   select,
   submitButton,
 } from "/console/pack.js";
+import { cautionFor } from "./stakes.js";
 
 /** Beyond this many, a move's odds wait until it is picked up. */
 const MOST_WITH_ODDS = 5;
@@ -124,6 +125,7 @@ export class MovePicker {
   /** @param {Scene} scene @param {Move} move @param {Json} args */
   #inHand({ table, state }, move, args) {
     const { value, error } = table.preview("move in hand", move.type, args);
+    const caution = cautionFor(state, move.type);
     const putDown = () => {
       this.#key = "";
       this.#picked = {};
@@ -138,6 +140,7 @@ export class MovePicker {
       h(".outlook", { "aria-live": "polite" },
         error ? hint(error) : value && oddsView(state, move.type, value),
       ),
+      caution && hint(caution),
       h(".buttons.end", null,
         table.mayEnterDice &&
           button(

@@ -6,6 +6,7 @@ import { handView } from "./cards.js";
 import { Handling } from "./handling.js";
 import { BattleMap } from "./map.js";
 import { battleMoves, MovePicker } from "./moves.js";
+import { stakeOf } from "./stakes.js";
 
 const STEPS = Object.entries({
   idle: "Deal",
@@ -23,13 +24,13 @@ function inPlay(state, { cast, contest, constants }) {
   const told = (/** @type {Casting} */ each) =>
     `${unit(each.psyker)}’s ${nameOf(state, "power", each.power)} on ${unit(each.target)}`;
   const bids = Object.entries(contest?.bids ?? {}).map(
-    ([side, bid]) => ` ${spaced(side)} bid ${bid}.`,
+    ([side, bid]) => ` ${spaced(side)} bid ${bid}${contest?.power ? " in secret" : ""}.`,
   );
   return [
     cast &&
       `${told(cast)}, with ${cast.force || "no"} force${cast.thwart ? ` against ${cast.thwart}` : ""}.`,
     contest &&
-      `${spaced(contest.card)}: ${unit(contest.challenger)} against ${unit(contest.opponent)}.${bids.join("")}`,
+      `${spaced(contest.card)}: ${unit(contest.challenger)} against ${unit(contest.opponent)}. ${stakeOf(state)}${bids.join("")}`,
     constants.length > 0 && `Constant: ${constants.map(told).join("; ")}.`,
   ].map((line) => line && h("p.in-play", null, icon("spark"), line));
 }

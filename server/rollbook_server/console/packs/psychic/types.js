@@ -29,8 +29,9 @@
  * @property {Record<string, Unit>} units
  * @property {Casting[]} constants
  * @property {(Casting & {force: number | string, thwart: number | string | null}) | null} cast
- * @property {{card: string, challenger: string, opponent: string, bids: Json} | null} contest
+ * @property {{card: string, challenger: string, opponent: string, power: string | null, bids: Json} | null} contest
  * @property {string[]} acted
+ * @property {string[]} dazed
  *
  * @typedef {{powers: Record<string, Power>, battle: Battle | null}} Parts
  * @typedef {import("/console/pack.js").Scene<Parts>} Scene

@@ -1,0 +1,59 @@
+/** The tray in which a roll lies. */
+/** @import {Table} from "../table/table.js" */
+/** @import {Json} from "../table/types.js" */
+import { openCase } from "../proof/case.js";
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { badge, button } from "../ui/widgets.js";
+import { label } from "../ui/words.js";
+import { toneOf } from "./odds.js";
+import { sumOf } from "./sum.js";
+
+/**
+ * The rolls of a command that only rolled one expression over and over.
+ * @param {Table} table
+ * @param {Json} last
+ * @returns {Json[]}
+ */
+function seriesOf({ log }, last) {
+  const command = log.events.findLast(({ data }) => data === last)?.command;
+  const events = log.events.filter((event) => command && event.command === command);
+  const given = events.find(({ type }) => type === "CommandGiven")?.data.type;
+  const rolls = events.filter(({ type }) => type === "DiceRolled").map(({ data }) => data);
+  return given === "RollDice" && rolls.length > 1 ? rolls : [];
+}
+
+/** The marks lead, since a long purpose is cut short. @param {Json} roll @param {string} words */
+function captionOf({ secret, checks, working }, words) {
+  const verdict = checks.length === 1 && (checks[0].ruled ?? checks[0].verdict);
+  return h("span.caption", null,
+    h("span.badges", null,
+      secret && badge([icon("lock"), "Secret"], "warn"),
+      verdict && badge(label(verdict), toneOf(verdict)),
+      working.includes("/") && badge("Rounded down"),
+    ),
+    ` ${words}`,
+  );
+}
+
+/** @param {Table} table @param {Json} last a DiceRolled's data */
+export function trayView(table, last) {
+  const { roll, who, expression, purpose } = last;
+  const series = seriesOf(table, last);
+  /** @type {(each: Json, content: import("../ui/dom.js").Content, kind: string) => any} */
+  const opening = (each, content, kind) =>
+    button(content, () => openCase(table, each.roll), kind, {
+      key: each.roll,
+      title: `Open the case of roll ${each.roll}`,
+    });
+  return h(".tray", null, [
+    series.length > 0
+      ? h(".thrown", { key: roll },
+          h(".series", null,
+            series.map((each) => opening(each, each.total, "roll")),
+          ),
+          captionOf(last, `${who}: ${expression}, ${series.length} times`),
+        )
+      : opening(last, [sumOf(last), captionOf(last, `${who}: ${expression} ${purpose}`)], "thrown"),
+  ]);
+}
