@@ -12,7 +12,6 @@ from rollbook_server.ledger.unreadable import Unsound
 from rollbook_server.ledger.verify import verify_export
 
 MISHAPS = {
-    "a code fence": lambda file: b"```json\n" + file.strip() + b"\n```\n",
     "a greeting": lambda file: b"Here it is:\n" + file,
     "a farewell": lambda file: file + b"\nSent from my phone\n",
     "cut in two": lambda file: file[: len(file) // 2],
@@ -43,9 +42,19 @@ def test_a_mangled_file_is_unreadable(files, second, tmp_path, mishap):
         ours, theirs = said(tmp_path, file), second.finding(file)
         assert (ours.startswith("UNREADABLE"), "altered" in ours) == (True, False), ours
         assert (theirs["sound"], theirs["why"]) == (False, "unreadable")
-        if mishap == "a code fence":
-            assert "code fence" in ours
-            assert "code fence" in theirs["lines"][0]
+
+
+@pytest.mark.parametrize(
+    "fenced", [b"```json\n%s\n```\n", b"\r\n~~~~\r\n%s\r\n~~~~", b"```%s```", b"``` jsonl\n%s"]
+)
+def test_a_file_in_a_code_fence_is_checked_like_any_other(files, second, tmp_path, fenced):
+    for file in [fenced % each.strip() for each in files]:
+        (path := tmp_path / "file").write_bytes(file)
+        assert CliRunner().invoke(app, ["verify", str(path)]).exit_code == 0
+        assert second.finding(file)["sound"]
+        altered = file.replace(b'"session":"', b'"session":"x').replace(b'n": "', b'n": "x')
+        assert said(tmp_path, altered).startswith("NOT SOUND")
+        assert second.finding(altered)["why"] == "unsound"
 
 
 def test_a_later_format_is_newer_whatever_it_holds(second, tmp_path):

@@ -11,7 +11,14 @@ from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.model.table import Member
 from rollbook_server.ledger.entry import Entry, Head
 from rollbook_server.ledger.signing import Signer, statement
-from rollbook_server.ledger.unreadable import Newer, Unreadable, Unsound, check_title, loosely
+from rollbook_server.ledger.unreadable import (
+    Newer,
+    Unreadable,
+    Unsound,
+    check_title,
+    loosely,
+    unfenced,
+)
 
 __all__ = [
     "LONGEST_LINE",
@@ -68,7 +75,7 @@ def read_export(file: IO[bytes]) -> Iterator[tuple[int, Title | Entry | End]]:
     number, started, ended = 0, False, False
     while raw := file.readline(LONGEST_LINE):
         number += 1
-        text = (raw.removeprefix(_BOM) if number == 1 else raw).strip(b" \t\r\n")
+        text = unfenced(raw.removeprefix(_BOM) if number == 1 else raw)
         if not text:
             continue
         if ended:

@@ -1,9 +1,14 @@
 """Why a file is not sound. One that cannot be read, or is newer, says nothing against anyone."""
 
+import re
+
 import msgspec
 
 # Format 2 is format 1 with witnesses.
 NEWEST = 2
+# A code fence, which chat programs and forums want round a pasted file. No JSON starts or ends so.
+_OPENING = re.compile(rb"[ \t\r\n]*(?:`{3,}|~{3,})[ \t]*[A-Za-z0-9]*")
+_SPACE = b" \t\r\n"
 
 
 class Unsound(Exception):
@@ -20,6 +25,15 @@ class Newer(Unreadable):
     label = "NEWER than this release, which is no sign of cheating."
 
 
+def unfenced(text: bytes) -> bytes:
+    """A file or one line of it, without a code fence at its start or its end."""
+    opening = _OPENING.match(text)
+    text = text[opening.end() if opening else 0 :].strip(_SPACE)
+    if text.endswith((b"```", b"~~~")):
+        return text.rstrip(text[-1:]).rstrip(_SPACE)
+    return text
+
+
 def loosely(text: bytes) -> object:
     """The JSON, whatever its shape. The message has no full stop or capital."""
     try:
@@ -27,8 +41,6 @@ def loosely(text: bytes) -> object:
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         if text.startswith((b"\xff\xfe", b"\xfe\xff")):
             raise Unreadable("it has been saved as UTF-16. Save it as UTF-8") from None
-        if text.lstrip().startswith(b"```"):
-            raise Unreadable("it has a code fence round it. Delete the lines with ```") from None
         raise Unreadable(f"it is not JSON, or is cut short ({error})") from None
 
 

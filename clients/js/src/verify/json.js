@@ -55,7 +55,6 @@ export function parseLoosely(text) {
   try {
     return JSON.parse(text);
   } catch {
-    if (/^\s*```/.test(text)) throw new Malformed("has a code fence. Delete the lines with ```");
     throw new Malformed("is not JSON, or is cut short");
   }
 }

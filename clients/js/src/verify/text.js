@@ -3,7 +3,9 @@ import { Malformed } from "./unsound.js";
 
 /** @typedef {string | Uint8Array | ArrayBuffer} Contents */
 
+const BRACE = 0x7b;
 const UTF8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+const OPENING = /^[ \t\r\n]*(?:`{3,}|~{3,})[ \t]*[A-Za-z0-9]*/;
 
 /** @type {(file: Contents) => string | Uint8Array} */
 export function withoutMark(file) {
@@ -14,17 +16,26 @@ export function withoutMark(file) {
 
 /** @param {string | Uint8Array} part */
 export function decoded(part) {
-  if (typeof part === "string") return part;
+  if (typeof part === "string") return unfenced(part);
   try {
-    return UTF8.decode(part);
+    return unfenced(UTF8.decode(part));
   } catch {
     const marked = part[0] + part[1] === 0xff + 0xfe;
     throw new Malformed(marked ? "is UTF-16, and must be saved as UTF-8" : "is not UTF-8 text");
   }
 }
 
+/** Chat programs and forums want a code fence round a pasted file. @param {string} text */
+function unfenced(text) {
+  let end = text.length;
+  while (end > 0 && " \t\r\n".includes(text[end - 1])) end--;
+  const mark = ["```", "~~~"].find((fence) => text.endsWith(fence, end))?.[0];
+  while (mark && text[end - 1] === mark) end--;
+  return text.slice(0, end).replace(OPENING, "");
+}
+
 /**
- * The lines that are not blank. They are left undecoded, so that a bad byte is blamed on its line.
+ * The lines that hold more than a fence. They are left undecoded, so that a bad byte is blamed on its line.
  *
  * @param {Contents} file
  * @returns {Generator<{line: number, part: string | Uint8Array}, void>}
@@ -40,8 +51,8 @@ export function* linesOf(file) {
   }
 }
 
-/** @param {string | Uint8Array} part */
+/** @type {(part: string | Uint8Array) => boolean} */
 function isBlank(part) {
-  if (typeof part === "string") return /^[ \t\r]*$/.test(part);
-  return part.every((byte) => byte === 32 || byte === 9 || byte === 13);
+  if (typeof part === "string") return /^[ \t\r]*$/.test(unfenced(part));
+  return part.every((byte) => byte < 128 && byte !== BRACE) && isBlank(UTF8.decode(part));
 }

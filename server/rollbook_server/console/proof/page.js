@@ -24,6 +24,7 @@ import {
   whenLoaded,
 } from "../ui/widgets.js";
 import { label, spaced, wallTime } from "../ui/words.js";
+import { openFileCheck } from "./brought.js";
 import { openCase, rollMarks } from "./case.js";
 import { checkFile, findingView } from "./check.js";
 import { disputesView } from "./disputes.js";
@@ -196,6 +197,7 @@ export class RecordPage {
           "small primary",
         ),
         button([icon("shield"), "Check the whole log"], () => openLogCheck(table), "small"),
+        button("Check a receipt", () => openFileCheck(table), "small"),
         button(
           "Transcript",
           () => table.download("/transcript?format=md", "transcript.md"),

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from rollbook_server.ledger.entry import GENESIS, Entry, Head
 from rollbook_server.ledger.export import End, Title, end_statement, read_export
-from rollbook_server.ledger.unreadable import Unsound
+from rollbook_server.ledger.unreadable import Unsound, unfenced
 from rollbook_server.ledger.verify.chain import Chain
 from rollbook_server.ledger.verify.forms import BadEntry, check_plain, is_name, need
 from rollbook_server.ledger.verify.rolls import Standing
@@ -134,7 +134,7 @@ def _parts(file: IO[bytes], lines: "array[int]") -> Iterator[Title | Entry | End
     try:
         for number, part in read_export(cast("IO[bytes]", source)):
             try:
-                check_plain(source.last.strip(), part)
+                check_plain(unfenced(source.last), part)
             except ValueError as error:
                 raise Unsound(f"Line {number}: it is altered ({error}).") from None
             lines.append(number)

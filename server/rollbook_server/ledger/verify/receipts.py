@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from rollbook_server.ledger.entry import GENESIS, Entry, Head
 from rollbook_server.ledger.receipt import Receipt, SignedHead, head_statement, receipt_statement
-from rollbook_server.ledger.unreadable import Unsound, check_title
+from rollbook_server.ledger.unreadable import Unsound, check_title, unfenced
 from rollbook_server.ledger.verify.audiences import admits
 from rollbook_server.ledger.verify.commit import Commit, Declared, Run, Signed, check_header
 from rollbook_server.ledger.verify.declarations import resolve
@@ -94,7 +94,7 @@ def _check_format(file: Receipt | SignedHead, due: int) -> None:
 
 
 def _decoded(data: bytes, kind: type[File], title: str) -> File:
-    check_title(text := data.removeprefix(BOM_UTF8), title)
+    check_title(text := unfenced(data.removeprefix(BOM_UTF8)), title)
     try:
         file = msgspec.json.decode(text, type=kind)
         check_plain(text, file)
