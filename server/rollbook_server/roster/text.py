@@ -6,20 +6,18 @@ from rollbook_server.roster.cells import bad_roster
 from rollbook_server.roster.notes import Notes
 
 # Given every encoding to choose from, it takes a short Western file for a Baltic or Arabic one.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252"]
 # At the default of 0.2, it takes a header full of dots, such as "I.Q.,M.E.", for noise.
 _MOST_NOISE = 1.0
 _FIX = "Save the file as CSV UTF-8 or as xlsx."
 
 
 def decode(data: bytes, notes: Notes) -> str:
-    fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=_MOST_NOISE)
-    # It ranks by how much the text reads like a language, which a rare Chinese name does not.
-    found = next((it for it in fits if it.encoding == "utf_8" and it.multi_byte_usage), fits.best())
+    found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=_MOST_NOISE).best()
     if found is None:
         raise bad_roster(f"The file is not text in UTF-8, UTF-16 or Windows-1252. {_FIX}")
     if found.encoding == "cp1252" and not data.isascii():
-        notes.add("The file is not UTF-8, so it was read as Windows-1252. Check accents in names.")
+        notes.add(f"The file was read as Windows-1252. Check the names. If any is garbled: {_FIX}")
     # Old programs end a file with Ctrl-Z or pad it with NULs.
     text = str(found).lstrip("\ufeff").rstrip("\x1a\0")
     if "\0" in text:
