@@ -178,6 +178,19 @@ async def test_no_command_goes_to_a_changed_key_until_it_is_accepted(stage):
         assert (last.key_change, told.key_change) == (None, changes[0])
 
 
+async def test_a_client_lists_its_seats_tokens_and_ends_the_others(stage):
+    seat = stage.seat()
+    async with client(seat) as mine:
+        issued = await mine.post("/members/m1/token", {"keep": True})
+        async with client(seat | {"token": issued["token"]}) as other:
+            states = other.states()
+            await anext(states)
+            assert [each["current"] for each in await mine.tokens()] == [True, False]
+            await mine.end_other_tokens()
+            assert (await failure(anext(states))).code == "bad_token"
+        assert [each["current"] for each in await mine.tokens()] == [True]
+
+
 async def test_a_revoked_token_stops_the_client_for_good(stage):
     seat = stage.seat()
     async with client(seat) as gm:

@@ -3,6 +3,7 @@
 from itertools import chain
 
 from tests.frozen.library import library
+from tests.frozen.secrets import open_secrets
 from tests.frozen.sheets import living_sheets
 from tests.frozen.witnessed import play_witnessed
 from tests.proof.evening import Evening, play_battle, play_characters
@@ -84,4 +85,5 @@ def play_campaign(server):
     play_characters(evening)
     play_battle(evening)
     play_witnessed(gm, ana)
+    open_secrets(gm)
     return evening.carried_to(server, gm.request("POST", "/forks", json={"at": gm.seq}))

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import psycopg
 import pytest
+from sqlalchemy import text
 
+from rollbook_server.store.database import Database
 from tests.support.server import Member, Server, ok, rollbook
 
 RELEASES = sorted(each.parent for each in Path(__file__).parent.glob("*/gm.jsonl.gz"))
@@ -102,6 +104,22 @@ def test_a_frozen_export_verifies_and_replays_to_the_same_state(release, role, t
     replayed = rollbook("replay", saved(tmp_path, thawed(release, f"{role}.jsonl")), "--json")
     assert replayed.returncode == 0, replayed.stderr
     assert_same_game(last["state"], json.loads(replayed.stdout))
+
+
+def test_a_frozen_database_lists_the_gms_damage_and_healing(release, database_url, tmp_path):
+    seats = restore(release, database_url)
+    # As in a log that is too short to have one.
+    database = Database(database_url)
+    with database.writing() as connection:
+        connection.execute(text("DELETE FROM snapshots"))
+    database.close()
+    with Server(database_url, tmp_path) as server:
+        gm = Member(server, **seats["gm"]["seat"])
+        given = [each["data"]["type"] for each in gm.events() if each["type"] == "CommandGiven"]
+        listed = gm.get("/interventions", limit=1000)["interventions"]
+    for type, kind in (("ApplyDamage", "damage"), ("Heal", "healing")):
+        found = [each for each in listed if each["command"] == type and kind in each["kinds"]]
+        assert len(found) == given.count(type) > 0
 
 
 def test_a_frozen_export_is_imported_whole(release, server):

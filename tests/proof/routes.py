@@ -55,6 +55,8 @@ def requests_for(seq, rolls, probes):
         ("POST", f"{S}/members"): [{"json": {"name": "Me", "role": "gm"}}],
         ("POST", f"{S}/members/{{member}}/token"): [{"path": {"member": "m2"}}],
         ("DELETE", f"{S}/members/{{member}}"): [{"path": {"member": "m2"}}],
+        ("GET", f"{S}/tokens"): [{}],
+        ("DELETE", f"{S}/tokens/others"): [{}],
         ("POST", f"{S}/forks"): [{"json": {"at": seq}}],
         ("POST", f"{S}/forks/preview"): [{"json": {"at": seq}}],
         ("POST", f"{S}/roster"): [

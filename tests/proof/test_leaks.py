@@ -51,6 +51,7 @@ PROBES = [
     ("Redo", {}),
     ("Correct", {"command": "lock", "drop": True}),
     ("RevealRoll", {"roll": 1}),
+    ("OpenSecrets", {"after": 0}),
     ("RuleOnDispute", {"roll": 1, "ruling": "upheld", "remedy": "reroll"}),
     ("EndTurn", {}),
     ("OpenDispute", {"roll": 2, "reason": "Show me"}),
@@ -117,11 +118,15 @@ def plant(gm, ana, ben):
     ana.give("Bid", side="red", force=3)
 
 
-def harvest(member, socket, start, *, only=None):
+def thinned(requests, every):
+    return requests[::every] if len(requests) > 30 else requests
+
+
+def harvest(member, socket, start, *, only=None, every=1):
     """All that comes of each route. With `only`, just the routes of that method."""
     table = requests_for(member.seq, len(member.get("/rolls")["rolls"]), PROBES)
     found = {
-        route: "\n".join([fetch(member, route, request) for request in requests])
+        route: "\n".join([fetch(member, route, request) for request in thinned(requests, every)])
         for route, requests in table.items()
         if only in (None, route[0])
     }
@@ -154,6 +159,52 @@ def table(sqlite_server):
         for name, found in seen.items()
     }
     return SimpleNamespace(gm=gm, ana=ana, ben=ben, wim=wim, seen=seen)
+
+
+@pytest.fixture(scope="module")
+def opened(sqlite_server):
+    """The same secrets, and rolls that are bound up with them. Then the GM opens all."""
+    gm, ana, ben, _ = sqlite_server.new_table()
+    with ben.socket(proofs=True) as socket:
+        start = socket.position
+        plant(gm, ana, ben)
+        entangle(gm)
+        gm.give("OpenSecrets", after=0)
+        # Whether a route leaks does not hang on which roll or position it is asked about.
+        found = harvest(ben, socket, start, every=7)
+    seen = {"ben": {route: squashed(text) for route, text in found.items()}}
+    return SimpleNamespace(gm=gm, seen=seen)
+
+
+def entangle(gm):
+    """Each command rolls in secret or edits, and holds a secret that is never to be opened."""
+    gm.give(
+        "CreateCharacter",
+        character="spy",
+        name="Spy",
+        hp="3d6",
+        hidden=True,
+        gm_notes="A changeling",
+    )
+    mage = {"power_points": 9, "spells": {"viperhiss": 90}, "hidden": True}
+    gm.give("CreateCharacter", character="mage", name="Mage", **mage)
+    gm.give("CastSpell", caster="mage", spell="viperhiss")
+    gm.give("EditCharacter", character="ogre", spells={"gloomtouch": 40})
+    gm.give("EditCharacter", character="ogre", spells={"gloomtouch": None})
+    gm.give("DefineSpell", spell="gloomtouch", name="Touch", cost=1, hidden=True)
+    gm.give("SetNotes", target="ogre", notes="Fears geese", secret=True)
+    gm.give(
+        "DefineTemplate",
+        id="rat",
+        template="rat",
+        name="Rat",
+        hp="1d4",
+        hidden=True,
+        gm_notes="Plague",
+    )
+    gm.give("Spawn", template="rat")
+    change = {"hp": "2d4", "skills": {"gnawing": 9}}
+    gm.give("Correct", command="rat", args=change, accept_dropped=True)
 
 
 def where(table, name, secrets):
@@ -192,6 +243,26 @@ def test_the_search_knows_every_route_of_the_app():
 def test_no_secret_reaches_an_opponent_or_a_spectator(table, name):
     assert where(table, name, PLANTED | kept_from(table, getattr(table, name))) == {}
     assert where(table, name, {"the log": "Why so quiet?"})["the log"] >= {f"{S}/export", SOCKET[1]}
+
+
+def test_opening_secrets_shows_rolls_damage_and_edits_and_nothing_else(opened):
+    named = ["a secret roll's purpose", "a secret roll's total", "the GM's secret roll"]
+    named += ["a secret check's modifier", "a hidden character's name"]
+    # The new purpose of a secret roll, and the hit points that damage has left.
+    named += ["a correction's arguments", "a hidden character's sheet"]
+    named += ["a veiled character's sheet"]
+    entangled = {
+        "the GM's notes at creation": "achangeling",
+        "the GM's later notes": "fearsgeese",
+        "a template's notes": "plague",
+        "a template's correction": "gnawing",
+        "a hidden spell on a sheet": "gloomtouch",
+    }
+    secrets = PLANTED | entangled
+    assert sorted(where(opened, "ben", secrets)) == sorted(named)
+    assert [
+        it for it in entangled.values() if it not in squashed(opened.gm.export().decode())
+    ] == []
 
 
 def test_the_same_search_finds_every_secret_for_the_gm(table):

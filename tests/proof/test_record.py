@@ -148,6 +148,7 @@ def test_the_gms_hand_lists_every_kind_with_its_before_and_after(server):
         return [(c["before"], c["after"]) for c in listed["changes"] if c["path"].endswith("/hp")]
 
     assert [(each["kinds"], each["command"], hp(each)) for each in hers] == [
+        (["damage"], "ApplyDamage", [(20, 3)]),
         (["correction"], None, [(3, 13)]),
         (["edit"], "EditCharacter", [(13, 5)]),
         (["undo"], "Undo", [(5, 13)]),
@@ -158,7 +159,7 @@ def test_the_gms_hand_lists_every_kind_with_its_before_and_after(server):
         (["override", "for_another"], "Override", []),
         (["token"], "IssueToken", []),
     ]
-    assert (hp(his[4]), hers[5]["acted_for"], hers[5]["member"]) == ([(20, 9)], [ana.id], gm.id)
+    assert (hp(his[5]), hers[6]["acted_for"], hers[6]["member"]) == ([(20, 9)], [ana.id], gm.id)
     assert ana.get("/interventions", before=hers[3]["seq"], limit=2)["interventions"] == hers[1:3]
 
 
@@ -169,7 +170,7 @@ def test_interventions_far_apart_are_each_listed_once(sqlite_server):
     for hp in (3, 4):
         gm.give("EditCharacter", character=imps[0], hp=hp)
         gm.give("ApplyDamage", targets=imps[1:], amount=1)
-    first, second = gm.get("/interventions")["interventions"][-2:]
+    first, _, second, _ = gm.get("/interventions", limit=4)["interventions"]
     assert second["seq"] - first["seq"] > 500
     assert second["changes"] == [{"path": f"/characters/{imps[0]}/hp", "before": 3, "after": 4}]
 

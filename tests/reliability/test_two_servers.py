@@ -4,7 +4,8 @@ import psycopg
 import pytest
 
 from tests.reliability.probes import at_once, closing, given, metric
-from tests.support.server import ok, refusal, rollbook, until
+from tests.support.server import Member, ok, refusal, rollbook, until
+from tests.support.witnesses import Puppet, PythonWitness
 
 
 def hero(gm, **sheet):
@@ -148,3 +149,15 @@ def test_a_purge_under_a_live_socket_closes_it_and_nothing_comes_back(pair):
         left = admin.execute("SELECT count(*) FROM events WHERE session_id = %s", [gm.session])
         assert left.fetchone() == (0,)
     assert refusal(gm.request("GET", "/state")) == (401, "bad_token")
+
+
+def test_ending_a_seats_other_tokens_closes_them_and_drops_their_witness_on_the_other_server(pair):
+    gm, ana, *_ = pair[0].new_table()
+    made = ok(gm.request("POST", f"/members/{ana.id}/token", json={"keep": True}), 201)
+    other = Member(pair[1], gm.session, **made)
+    with PythonWitness(ana), Puppet(other), other.socket() as socket:
+        own = gm.state()["witnesses"][:1]
+        assert ana.request("DELETE", "/tokens/others").status_code == 204
+        assert closing(socket.connection).code == 4401
+        until(lambda: gm.state()["witnesses"] == own)
+    assert refusal(other.request("GET", "/state")) == (401, "bad_token")

@@ -206,6 +206,19 @@ export class Rollbook {
   }
 
   /**
+   * The tokens that work for this seat, oldest first. This client's own is the `current` one.
+   * @returns {Promise<import("./types.js").SeatToken[]>}
+   */
+  async tokens() {
+    return (await this.get("/tokens")).tokens;
+  }
+
+  /** Shuts out whoever holds another token for this seat. */
+  async endOtherTokens() {
+    await this.delete("/tokens/others");
+  }
+
+  /**
    * The response as it came, whatever its status: for files.
    * @param {string} path
    * @param {RequestInit} [init]

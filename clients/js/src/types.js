@@ -5,6 +5,7 @@
 /** @typedef {{undo: boolean, redo: boolean}} Rewinds */
 /** @typedef {{id: string, name: string, log: string}} Session */
 /** @typedef {{session: string, member: string, token: string}} Founded */
+/** @typedef {{issued_at: number, time: string, member: string, by: string, current: boolean}} SeatToken */
 /** @typedef {{op: string, path: string, value?: unknown}} Operation */
 /** @typedef {{pinned: string, presented: string}} KeyChange */
 

@@ -237,6 +237,14 @@ class Rollbook:
         self._guard("DELETE")
         await self._routes.json("DELETE", path)
 
+    async def tokens(self) -> list[Json]:
+        """The tokens that work for this seat, oldest first. This client's is the `current` one."""
+        return list((await self.get("/tokens"))["tokens"])
+
+    async def end_other_tokens(self) -> None:
+        """Shuts out whoever holds another token for this seat."""
+        await self.delete("/tokens/others")
+
     async def fetch(
         self, path: str, params: Json | None = None, *, method: str = "GET", body: object = None
     ) -> httpx.Response:

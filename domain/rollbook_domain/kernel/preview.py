@@ -22,6 +22,7 @@ from rollbook_domain.kernel.history.exposure import Seen, already_seen
 from rollbook_domain.kernel.history.naming import Named, named
 from rollbook_domain.kernel.history.retelling import Dropped, Rehearsal, rehearse
 from rollbook_domain.kernel.history.reuse import dice_for
+from rollbook_domain.kernel.history.secrets import Opens, OpenSecrets
 from rollbook_domain.kernel.history.shortening import UndoKeepingCorrections, corrections_missing
 from rollbook_domain.kernel.history.undo import Rewound, Undo
 from rollbook_domain.kernel.model.errors import Refusal
@@ -89,6 +90,8 @@ class Preview(Struct, frozen=True):
     reading: str | UnsetType = UNSET
     # The odds from the giver's side, best first, where an outcome alone would mislead.
     prospects: list[Chance] | UnsetType = UNSET
+    # All that OpenSecrets would show.
+    opens: Opens | UnsetType = UNSET
 
 
 def preview(state: State, asker: Member, order: Order, past: Past, limits: Limits) -> Preview:
@@ -99,6 +102,9 @@ def preview(state: State, asker: Member, order: Order, past: Past, limits: Limit
     play = begin(state, asker, order, PathDice(), past, limits)
     if isinstance(command, Revising) and (revision := command.revision(play)):
         return _revision(state, play, rehearse(play, revision))
+    if isinstance(command, OpenSecrets):
+        told, opens = command.opens(play)
+        return Preview(consequences=[told], opens=opens)
     play.give(command)
     if isinstance(command, RuleOnDispute) and command.ruling == "overturned":
         return Preview(unchanged=True, warning=_NO_REMEDY)

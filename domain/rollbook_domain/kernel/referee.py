@@ -22,6 +22,7 @@ from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.model.table import Member
 from rollbook_domain.kernel.questions import check_answer
 from rollbook_domain.kernel.rulebook import rulebook_of
+from rollbook_domain.kernel.table.tokens import EndOtherTokens
 from rollbook_domain.kernel.table.witnessing import Answered, dice_for, drop_unseated
 
 
@@ -84,7 +85,7 @@ def _permit(state: State, actor: Member, order: Order) -> None:
     if order.command.scope != "server":
         playing.require_installed()
     rules_of(state).require_enabled(type(order.command), name, playing)
-    if actor.role == "spectator":
+    if actor.role == "spectator" and not isinstance(order.command, EndOtherTokens):
         raise Forbidden("spectator", "A spectator gives no commands. Ask the GM for a seat.")
     if order.command.gm_only and actor.role != "gm" and not order.command.lets(state.game, actor):
         raise Forbidden("gm_only", f"Only the GM may give {name}.")

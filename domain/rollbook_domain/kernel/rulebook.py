@@ -17,7 +17,15 @@ from rollbook_domain.kernel.deciding.catalog import Catalog, InPlay
 from rollbook_domain.kernel.deciding.pack import API, Pack
 from rollbook_domain.kernel.deciding.play import Play
 from rollbook_domain.kernel.dice import deal, proof, roll
-from rollbook_domain.kernel.history import correction, kept, reveal, script, shortening, undo
+from rollbook_domain.kernel.history import (
+    correction,
+    kept,
+    reveal,
+    script,
+    secrets,
+    shortening,
+    undo,
+)
 from rollbook_domain.kernel.model.errors import PackError
 from rollbook_domain.kernel.model.events import Line
 from rollbook_domain.kernel.model.game import ENTERED_DICE, WITNESSES
@@ -35,6 +43,7 @@ from rollbook_domain.kernel.table import (
     packs,
     roll_dice,
     session,
+    tokens,
     witnesses,
     witnessing,
 )
@@ -45,9 +54,9 @@ KERNEL = Pack(
     built_in=True,
     options=[ENTERED_DICE, WITNESSES],
     modules=[
-        *(record, deal, proof, roll, correction, kept, reveal, script, shortening, undo),
+        *(record, deal, proof, roll, correction, kept, reveal, script, secrets, shortening, undo),
         *(disputes, evenings, library, members, notes, options, override, packs),
-        *(roll_dice, session, witnesses, witnessing),
+        *(roll_dice, session, tokens, witnesses, witnessing),
     ],
 )
 # Raise it when the `evolve` of one of the kernel's events changes, as an aggregate does its own.

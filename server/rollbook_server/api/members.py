@@ -7,11 +7,13 @@ from rollbook_domain.kernel.deciding.commands import Command
 from rollbook_domain.kernel.model.table import Member
 from rollbook_domain.kernel.model.values import Value
 from rollbook_domain.kernel.table.members import AddMember, IssueToken, RemoveMember
-from rollbook_server.api.access import Seated, services_of
+from rollbook_domain.kernel.table.tokens import EndOtherTokens
+from rollbook_server.api.access import Admitted, Seated, services_of
 from rollbook_server.api.bodies import read_json, reply, shaped
 from rollbook_server.live.frames import Session
 from rollbook_server.live.seats import Seat
 from rollbook_server.live.session import Extras, seated
+from rollbook_server.live.tokens import TokenShown, working_tokens
 from rollbook_server.store.sessions import new_token
 
 router = APIRouter(prefix="/v1/sessions/{session}", tags=["members"])
@@ -25,6 +27,10 @@ class Invitation(Struct, frozen=True):
 class NewToken(Value, frozen=True):
     # Leave the seat's older tokens working.
     keep: bool = False
+
+
+class Tokens(Struct, frozen=True):
+    tokens: list[TokenShown]
 
 
 class About(Struct, frozen=True):
@@ -65,6 +71,24 @@ async def remove_member(request: Request, seat: Seated, member: str) -> Response
     """Closes a seat: its tokens die and its sockets close."""
     seat.require_gm("remove a member")
     await services_of(request).serve(seat.session, seat.ticket, RemoveMember(member))
+    return Response(status_code=204)
+
+
+@router.get("/tokens")
+@shaped(gives=Tokens)
+async def read_tokens(seat: Admitted) -> Response:
+    """The tokens that work for your own seat, oldest first. No token itself is shown."""
+    return reply(Tokens(await seat.in_thread(working_tokens, seat.log, seat.state, seat.ticket)))
+
+
+@router.delete("/tokens/others", status_code=204)
+@shaped()
+async def end_other_tokens(request: Request, seat: Admitted) -> Response:
+    """Ends your seat's tokens, but for this one. Their sockets close, and the table is told."""
+    seat.session.rate_limits.count_command(seat.member)
+    if len(await seat.in_thread(working_tokens, seat.log, seat.state, seat.ticket)) > 1:
+        ending = EndOtherTokens(seat.ticket.issued_at)
+        await services_of(request).serve(seat.session, seat.ticket, ending)
     return Response(status_code=204)
 
 

@@ -42,8 +42,10 @@ class Subscriber(Struct, eq=False):
 
 
 def holder(state: State, ticket: Ticket) -> Member | None:
-    """The member that a token stands for, unless it has been revoked or replaced."""
+    """The member that a token stands for, unless it has been revoked, replaced or ended."""
     member = state.table.members.get(ticket.member)
     if member and member.active and ticket.issued_at >= state.table.tokens_from.get(member.id, 0):
-        return member
+        ended = state.table.tokens_ended.get(member.id)
+        if ended is None or ticket.issued_at > ended[0] or ticket.issued_at == ended[1]:
+            return member
     return None

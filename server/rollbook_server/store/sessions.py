@@ -12,6 +12,7 @@ from rollbook_server.ledger.entry import Head
 from rollbook_server.ledger.seeds import Pending
 from rollbook_server.projections import PROJECTED_TABLES
 from rollbook_server.store.database import Database, Source
+from rollbook_server.store.paging import PAGE
 from rollbook_server.store.rows import Rows, Target
 from rollbook_server.store.schema import answers, arrivals, events, sessions, tokens
 
@@ -67,6 +68,14 @@ def find_ticket(source: Source, session: str, token: str) -> tuple[Ticket, Head]
     with source.reading() as connection:
         row = connection.execute(query).first()
     return row and (Ticket(row.member, row.issued_at), Head(row.log_id, row.seq, row.hash))
+
+
+def latest_tickets(source: Source, session: str, member: str, at: int) -> list[Ticket]:
+    """A page of those that a seat had been issued by this position, dead ones too."""
+    query = select(tokens.c.issued_at).filter_by(session_id=session, member=member)
+    query = query.where(tokens.c.issued_at <= at).order_by(tokens.c.issued_at.desc()).limit(PAGE)
+    with source.reading() as connection:
+        return [Ticket(member, issued_at) for issued_at in connection.scalars(query)]
 
 
 def read_head(source: Source, session: str) -> tuple[Head, Pending] | None:

@@ -85,6 +85,18 @@ test("an id from an earlier run gets the first answer", async () => {
   deepEqual(await roll(), await roll());
 });
 
+test("a client lists its seat's tokens and ends the others", async () => {
+  const seat = await stage("seat");
+  const mine = await client(seat).connect();
+  const { token } = await mine.post("/members/m1/token", { keep: true });
+  const other = await client({ ...seat, token }).connect();
+  const current = async () => (await mine.tokens()).map((each) => each.current).join();
+  equal(await current(), "true,false");
+  await mine.endOtherTokens();
+  await until(() => other.status === "closed");
+  equal(await current(), "true");
+});
+
 test("a revoked token stops the client for good", async () => {
   const seat = await stage("seat");
   const gm = await client(seat).connect();

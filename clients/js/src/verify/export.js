@@ -88,6 +88,7 @@ class Reading {
       followUndoing(this.undone, each);
       await this.openings.follow(each);
     }
+    this.openings.close(commit.entries);
     checkMarkers(this.log, commit, this.undone);
   }
 

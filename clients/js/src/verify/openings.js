@@ -28,6 +28,28 @@ export class Openings {
     if (opening) await this.#openDeal(entry, opening);
   }
 
+  /**
+   * Holds what a commit says that it has opened against what it has.
+   * @param {Entry[]} entries
+   */
+  close(entries) {
+    for (const entry of entries) {
+      const claim = dataOf(entry, "SecretsOpened");
+      if (!claim) continue;
+      const { after, before, rolls, whole } = claim;
+      if (after < 0 || before <= after || before > entry.first) {
+        throw badEntry(entry, "opens a stretch that is not before it");
+      }
+      const revealed = entries.flatMap((each) => dataOf(each, "RollsRevealed")?.rolls ?? []).length;
+      if (rolls !== revealed) throw badEntry(entry, `claims ${rolls} rolls, but opens ${revealed}`);
+      for (const { roll, seq, secret, seeded } of whole ? this.#log.notices.values() : []) {
+        if (secret && seeded && after < seq && seq < before && !this.#shown.has(seq)) {
+          throw badEntry(entry, `claims a whole stretch, but leaves roll ${roll} secret`);
+        }
+      }
+    }
+  }
+
   /** @param {Entry} entry @param {Data<"RollsRevealed">} reveal */
   async #reveal(entry, { rolls, opened }) {
     await this.#open(entry, opened);

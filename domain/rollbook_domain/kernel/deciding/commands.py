@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 # game: undone and corrected with the game. table: stays through an undo.
 # server: given by the server for a route or a tool, never sent by a member.
 Scope = Literal["game", "table", "server"]
+ByHand = Literal["damage", "healing", "modifier"]
 # A command as it is sent and stored: its name and its arguments.
 Sent = tuple[str, dict[str, Any]]
 
@@ -32,6 +33,9 @@ class Command(Value, frozen=True):
     scope: ClassVar[Scope] = "game"
     # It sets by hand what the rules would otherwise decide, so it is listed as an intervention.
     edits: ClassVar[bool] = False
+    # What it is listed as when the GM gives it. "modifier" holds only if an argument with that
+    # word in its name adds something.
+    by_hand: ClassVar[ByHand | None] = None
     # It may read the log, as ending a turn does to open its deal. It is then decided in a thread.
     reads_past: ClassVar[bool] = False
     # Its heading in the reference, if that is not the name of its folder or its pack.

@@ -10,6 +10,7 @@ from rollbook_domain.kernel.deciding.commands import Command
 from rollbook_domain.kernel.deciding.needs import Supply
 from rollbook_domain.kernel.deciding.prospects import Prospecting
 from rollbook_domain.kernel.deciding.reactions import Guard, Reaction
+from rollbook_domain.kernel.deciding.spoilers import Spoilers
 from rollbook_domain.kernel.model.aggregates import Aggregate, KeyedAggregate
 from rollbook_domain.kernel.model.errors import PackError
 from rollbook_domain.kernel.model.events import Event
@@ -34,7 +35,8 @@ class Pack:
     `skims` promises that its views and offers depend only on the outline of those aggregates'
     items, which spares making them again after any other change. `built_in` is for Rollbook's
     own packs, whose names were stored before any had a prefix. `kinds` lists the things behind
-    each `id_of`, so that a refusal can suggest the one that was meant.
+    each `id_of`, so that a refusal can suggest the one that was meant. `spoilers` says which of
+    its secrets an entry would show, if OpenSecrets opened it.
     """
 
     def __init__(
@@ -53,6 +55,7 @@ class Pack:
         built_in: bool = False,
         prospect: Prospecting | None = None,
         kinds: Mapping[str, Lister] | None = None,
+        spoilers: Spoilers | None = None,
     ) -> None:
         for name in (id, *[each.name for each in (*aggregates, *options)]):
             if len(name) > 32 or not _WORD.fullmatch(name):
@@ -67,7 +70,7 @@ class Pack:
         self.requires, self.aggregates, self.options = (*requires,), (*aggregates,), (*options,)
         self.actors, self.skims = actors, (*skims,)
         self.prospect = prospect
-        self.kinds = dict(kinds or {})
+        self.kinds, self.spoilers = dict(kinds or {}), spoilers
 
         self._modules = modules
         defined = self._found = [each for module in modules for each in _defined_in(module)]

@@ -1,15 +1,19 @@
 """The entries that frame a command: who gave it, and whether the GM's hand was in it."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec.structs import replace
 
+from rollbook_domain.kernel.deciding.commands import ByHand
 from rollbook_domain.kernel.model.events import Line, PublicEvent
 from rollbook_domain.kernel.model.state import Played, State
 
 Intervention = Literal[
     "override", "entered_dice", "edit", "undo", "redo", "correction", "for_another", "token"
 ]
+# All that is listed among the interventions. Only the former are marked in the log.
+Listed = Literal[Intervention, ByHand]
 
 
 class CommandGiven(PublicEvent, frozen=True):
@@ -39,7 +43,7 @@ class CommandGiven(PublicEvent, frozen=True):
         return f"{self.by} gives {self.type}."
 
 
-_WORDS: dict[Intervention, str] = {
+_WORDS: dict[Listed, str] = {
     "override": "an override",
     "entered_dice": "entered dice or cards",
     "edit": "an edit",
@@ -48,7 +52,14 @@ _WORDS: dict[Intervention, str] = {
     "correction": "a correction",
     "for_another": "a command given for someone else",
     "token": "a new token",
+    "damage": "damage",
+    "healing": "healing",
+    "modifier": "a modifier on a roll",
 }
+
+
+def hand_text(by: str, kinds: Iterable[Listed]) -> str:
+    return f"{by}’s hand: {', '.join([_WORDS[kind] for kind in kinds])}."
 
 
 class Intervened(PublicEvent, frozen=True):
@@ -61,4 +72,4 @@ class Intervened(PublicEvent, frozen=True):
     acted_for: tuple[str, ...]
 
     def text(self) -> str:
-        return f"{self.by}’s hand: {', '.join([_WORDS[kind] for kind in self.kinds])}."
+        return hand_text(self.by, self.kinds)

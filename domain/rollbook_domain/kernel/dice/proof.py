@@ -127,7 +127,8 @@ class SeedKept(Event, frozen=True):
 
 
 class RollsRevealed(PublicEvent, frozen=True):
-    """Opens secret rolls, with the seed and the command that they came from."""
+    """Opens secret rolls, with the seed and the command that they came from. After a
+    SecretsOpened it may open other lines of their command too, or only those."""
 
     rolls: tuple[int, ...]
     opened: tuple[Opening, ...]

@@ -7,6 +7,7 @@ from rollbook_domain.kernel.deciding.catalog import rules_of
 from rollbook_domain.kernel.dice.deal import CardsDrawn, Hand
 from rollbook_domain.kernel.dice.roll import DiceRolled
 from rollbook_domain.kernel.history.reveal import dealt
+from rollbook_domain.kernel.history.stretch import opened_between
 from rollbook_domain.kernel.model.audience import EVERYONE, admits
 from rollbook_domain.kernel.model.events import GameEvent, Line
 from rollbook_domain.kernel.model.past import Past, lines_in
@@ -19,7 +20,7 @@ MOST_LISTED = 200
 
 
 class Seen(Value, frozen=True):
-    """A roll, a hand or a card played, and the members who have seen it."""
+    """A roll, a hand, a card played or an opened line, and the members who have seen it."""
 
     seq: int
     roll: int | None
@@ -44,11 +45,13 @@ def already_seen(now: State, then: State, out: Ranges, past: Past, asker: Member
 
 
 def _shown(now: State, out: Ranges, past: Past) -> Iterator[tuple[Line, str]]:
+    told = opened_between(now, past, out[0][0], out[-1][1]) if out else set()
     showing = [
         kind
         for kind in rules_of(now).events.values()
         if issubclass(kind, CardsDrawn | DiceRolled | Hand)
         or (issubclass(kind, GameEvent) and kind.shows is not GameEvent.shows)
+        or (issubclass(kind, GameEvent) and kind.opened_for is not GameEvent.opened_for and told)
     ]
     opened = False
     for line in lines_in(past, out, showing):
@@ -60,6 +63,8 @@ def _shown(now: State, out: Ranges, past: Past) -> Iterator[tuple[Line, str]]:
             yield line, EVERYONE if event.secret and past.revealed(event.roll) else line.audience
         elif isinstance(event, Hand):
             yield line, EVERYONE if opened else line.audience
+        elif line.seq in told:
+            yield line, EVERYONE
         elif isinstance(event, GameEvent) and event.shows():
             yield line, line.audience
 

@@ -76,6 +76,10 @@ class GameEvent(Event, frozen=True):
         """Whether it shows the table something that was secret, such as a card."""
         return False
 
+    def opened_for(self) -> Sequence[str]:
+        """The characters whose damage, healing or edit it is, if OpenSecrets is to open it."""
+        return ()
+
     def foretold(self) -> str | None:
         """What a preview says if it follows however the dice fall, though its numbers do not."""
         return None

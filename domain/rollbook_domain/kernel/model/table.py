@@ -45,6 +45,15 @@ class Evening(Value, frozen=True):
     at: int
 
 
+class Opened(Value, frozen=True):
+    """The secrets between two positions were opened by the commit that starts `at`."""
+
+    after: int
+    before: int
+    at: int
+    whole: bool
+
+
 class Table(Value, frozen=True):
     name: str = ""
     members: dict[str, Member] = {}
@@ -58,6 +67,9 @@ class Table(Value, frozen=True):
     packs: dict[str, int] | None = None
     evenings: tuple[Evening, ...] = ()
     witnesses: tuple[Witness, ...] = ()
+    opened: tuple[Opened, ...] = ()
+    # Where a member last ended their seat's tokens, and where the one that they kept was issued.
+    tokens_ended: dict[str, tuple[int, int]] = {}
 
     def players_of(self, side: str) -> list[str]:
         return [

@@ -40,6 +40,7 @@ from rollbook_domain.packs.characters.secrecy import (
     RetireCharacter,
     SheetShown,
 )
+from rollbook_domain.packs.characters.spoilers import spoilers
 from rollbook_domain.packs.characters.state import Amount, Character, CharacterId, Sheets
 from rollbook_domain.packs.characters.targets import (
     ByCharacter,
@@ -92,4 +93,5 @@ CHARACTERS = Pack(
     actors=actors,
     kinds={"character": known_characters, "template": templates.known_templates},
     skims=[SHEETS],
+    spoilers=spoilers,
 )

@@ -130,6 +130,10 @@ class TimePassedUnseen(TimeEvent, frozen=True):
     """What the time did to hidden characters and veiled sheets. There is one for each audience
     that has any, whether or not something changed."""
 
+    def opened_for(self) -> Sequence[str]:
+        healed = any(change.mending for change in self.changes)
+        return [change.character for change in self.changes] if healed else ()
+
     def text(self) -> str:
         return " ".join(["Out of sight:", *(self._news() or ["nothing changes."])])
 

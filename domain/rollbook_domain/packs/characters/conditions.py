@@ -10,7 +10,7 @@ from rollbook_domain.pack import Name, Play, Positive, Refusal, check_repeats
 from rollbook_domain.packs.characters.aggregates import CLOCK
 from rollbook_domain.packs.characters.keeping import OnKeptSheets, require_room
 from rollbook_domain.packs.characters.names import spelled
-from rollbook_domain.packs.characters.sheet_events import CharacterEvent
+from rollbook_domain.packs.characters.sheet_events import AccountedFor, CharacterEvent
 from rollbook_domain.packs.characters.state import (
     AFRAID,
     MINUTE,
@@ -55,7 +55,7 @@ def outlasting(character: Character, condition: str, until: int | None) -> int |
     return None if old is None or until is None else max(old, until)
 
 
-class ConditionSet(CharacterEvent, frozen=True):
+class ConditionSet(AccountedFor, frozen=True):
     """A character has a condition until the clock reaches `until`, or until it is cleared."""
 
     condition: str
@@ -70,7 +70,7 @@ class ConditionSet(CharacterEvent, frozen=True):
         return f"{self.name} is {self.condition}{lasting}."
 
 
-class ConditionModifiersSet(CharacterEvent, frozen=True):
+class ConditionModifiersSet(AccountedFor, frozen=True):
     """What a condition does to its bearer's rolls. Unlike its name, that is part of the sheet."""
 
     condition: str
@@ -103,7 +103,7 @@ class ConditionTimed(CharacterEvent, frozen=True):
         return f"{self.name}’s time as {self.condition} will end {when}."
 
 
-class ConditionCleared(CharacterEvent, frozen=True):
+class ConditionCleared(AccountedFor, frozen=True):
     """A condition is ended by hand, or in a fight because its turn has come round."""
 
     condition: str

@@ -6,13 +6,13 @@ from rollbook_domain.pack import MAX_COUNT, Count, Name, Note, Play, Refusal, Si
 from rollbook_domain.packs.characters.amounts import foreseen_amount, read_amount, roll_change
 from rollbook_domain.packs.characters.keeping import OnKeptSheets, require_room
 from rollbook_domain.packs.characters.names import spelled
-from rollbook_domain.packs.characters.sheet_events import CharacterEvent
+from rollbook_domain.packs.characters.sheet_events import AccountedFor
 from rollbook_domain.packs.characters.state import Change, Character, Counter
 from rollbook_domain.packs.characters.targets import nameable, shared
 from rollbook_domain.packs.characters.wording import because
 
 
-class CounterSet(CharacterEvent, frozen=True):
+class CounterSet(AccountedFor, frozen=True):
     """A counter as it now stands. `was` is null for a new one."""
 
     counter: str
@@ -31,7 +31,7 @@ class CounterSet(CharacterEvent, frozen=True):
         return because(f"{self.name}’s {self.counter} {how} to {self.value}{most}", self.reason)
 
 
-class CounterRemoved(CharacterEvent, frozen=True):
+class CounterRemoved(AccountedFor, frozen=True):
     """A counter is taken off a sheet."""
 
     counter: str

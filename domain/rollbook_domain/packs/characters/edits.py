@@ -1,6 +1,6 @@
 """How an edit of a sheet is stored: it costs what it changes, however large the sheet."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 import msgspec
@@ -11,7 +11,7 @@ from rollbook_domain.pack import Play, Stored, mended
 from rollbook_domain.packs.characters.attributes import LABELS, Attributes
 from rollbook_domain.packs.characters.hidden_spells import record_hidden_spells
 from rollbook_domain.packs.characters.sheet_events import (
-    CharacterEvent,
+    AccountedFor,
     SheetEvent,
     record_on_sheet,
 )
@@ -100,15 +100,14 @@ class SheetEdited(SheetEvent, frozen=True):
     edits: tuple[Edit, ...]
     reason: str | None = None
 
-    @property
-    def character(self) -> str:
-        return self.sheet.id
+    def opened_for(self) -> Sequence[str]:
+        return (self.character,)
 
     def text(self) -> str:
         return _told(self.sheet.name, self.edits, self.reason)
 
 
-class LargeSheetEdited(CharacterEvent, frozen=True):
+class LargeSheetEdited(AccountedFor, frozen=True):
     """A larger sheet is changed by hand. Only what differs is stored."""
 
     changes: SheetChanges

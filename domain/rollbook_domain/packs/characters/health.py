@@ -5,13 +5,16 @@ from msgspec.structs import replace
 from rollbook_domain.pack import MAX_COUNT, Play
 from rollbook_domain.packs.characters.aggregates import CLOCK, SHEETS
 from rollbook_domain.packs.characters.amounts import foreseen_amount, read_amount, roll_amount
-from rollbook_domain.packs.characters.sheet_events import CharacterEvent, record_on_sheet
+from rollbook_domain.packs.characters.sheet_events import (
+    AccountedFor,
+    record_on_sheet,
+)
 from rollbook_domain.packs.characters.state import Amount, Character, Status
 from rollbook_domain.packs.characters.targets import OnTargets, nameable
 from rollbook_domain.packs.characters.wording import counted, status_words
 
 
-class HealthEvent(CharacterEvent, frozen=True):
+class HealthEvent(AccountedFor, frozen=True):
     """Carries the pools and the status that a change has left. An object's `hp` is null."""
 
     hp: int | None
@@ -104,6 +107,8 @@ class ApplyDamage(OnTargets, frozen=True, kw_only=True):
     """Takes damage off S.D.C. and then off hit points, or with `direct` off hit points alone.
     `amount` is a number or dice, which are rolled once for all the targets."""
 
+    by_hand = "damage"
+
     amount: Amount
     direct: bool = False
 
@@ -124,6 +129,8 @@ class ApplyDamage(OnTargets, frozen=True, kw_only=True):
 class Heal(OnTargets, frozen=True, kw_only=True):
     """Restores hit points, S.D.C. or both, up to the maximum. Each is a number or dice. It ends
     a coma once hit points are above 0, and does nothing for the dead."""
+
+    by_hand = "healing"
 
     hp: Amount | None = None
     sdc: Amount | None = None

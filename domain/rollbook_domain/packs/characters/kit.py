@@ -69,6 +69,8 @@ class SaveAttack(ByCharacter, frozen=True):
     """Keeps an attack on the sheet under a name, for Attack's `using`. The modifiers are to hit.
     It replaces any other of that name."""
 
+    by_hand = "modifier"
+
     character: CharacterId
     name: Name
     damage: Amount

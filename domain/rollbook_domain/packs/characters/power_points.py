@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from rollbook_domain.packs.characters.sheet_events import CharacterEvent
+from rollbook_domain.packs.characters.sheet_events import AccountedFor, CharacterEvent
 from rollbook_domain.packs.characters.state import Character, Status
 from rollbook_domain.packs.characters.wording import counted
 
@@ -27,7 +27,7 @@ class PowerPointsSpent(CharacterEvent, frozen=True):
         return f"{self.name} spends {paid} ({due}), and has {self.power_points} left."
 
 
-class PowerPointsAdjusted(CharacterEvent, frozen=True):
+class PowerPointsAdjusted(AccountedFor, frozen=True):
     """The GM changes a character's power points."""
 
     listed_under = "magic"

@@ -1,5 +1,7 @@
 """What the events of the sheets are made from, and how one is told to those who may see it."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import force_setattr, replace
 
 from rollbook_domain.pack import EVERYONE, GameEvent, Play
@@ -19,6 +21,10 @@ class SheetEvent(GameEvent, frozen=True):
         # Done here, so that no rule can forget it.
         if self.sheet.hidden_spells:
             force_setattr(self, "sheet", replace(self.sheet, hidden_spells={}))
+
+    @property
+    def character(self) -> str:
+        return self.sheet.id
 
     def apply_to(self, sheets: Sheets) -> Sheets:
         new, old = self.sheet, sheets.get(self.sheet.id)
@@ -43,6 +49,13 @@ class CharacterEvent(GameEvent, frozen=True):
         if old is None or (new := self.edit(old)) is old:
             return sheets
         return {**sheets, self.character: new}
+
+
+class AccountedFor(CharacterEvent, frozen=True):
+    """Damage, healing or an edit: what a player needs to check the GM's side of a fight."""
+
+    def opened_for(self) -> Sequence[str]:
+        return (self.character,)
 
 
 class CharacterSeen(GameEvent, frozen=True):

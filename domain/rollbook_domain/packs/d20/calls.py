@@ -201,6 +201,7 @@ class CallForInitiative(OnCharacters, frozen=True):
     """Like RollInitiative, but each player is asked to roll their own with AnswerCall, and takes
     their place then. The GM's characters, and those in a `group`, roll at once."""
 
+    by_hand = "modifier"
     listed_under = "combat"
 
     combatants: Entrants

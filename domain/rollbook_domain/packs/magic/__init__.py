@@ -17,4 +17,5 @@ MAGIC = Pack(
     modules=[spells, secrecy, casting, power_points],
     kinds={"spell": spells.known_spells},
     skims=[SHEETS],
+    spoilers=secrecy.spoilers,
 )

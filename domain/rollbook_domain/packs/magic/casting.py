@@ -74,6 +74,8 @@ class CastSpell(ByCharacter, frozen=True):
     `extra_points`, hindered by a victim's Stress. The points are paid either way, and spending
     the last one knocks the caster out. Several targets share one payment and one roll."""
 
+    by_hand = "modifier"
+
     caster: CharacterId
     spell: SpellId
     target: CharacterId | None = None

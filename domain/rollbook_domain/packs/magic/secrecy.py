@@ -1,8 +1,20 @@
 """Hidden spells: who knows of one, and how the table comes to (M12)."""
 
+import re
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
-from rollbook_domain.pack import Game, GameEvent, Play, PublicGameEvent, gm_and, reaction
+from rollbook_domain.pack import (
+    Game,
+    GameEvent,
+    Play,
+    PublicGameEvent,
+    Spoiler,
+    Unsealing,
+    gm_and,
+    reaction,
+)
 from rollbook_domain.packs.characters.aggregates import SHEETS
 from rollbook_domain.packs.characters.edits import LargeSheetEdited
 from rollbook_domain.packs.characters.hidden_spells import (
@@ -118,3 +130,16 @@ def follow_those_who_know(
 def _known(sheet: Character | None) -> set[tuple[str, str]]:
     """Each spell on a sheet, with the player who knows of it thereby."""
     return {(spell, sheet.owner) for spell in sheet.all_spells} if sheet and sheet.owner else set()
+
+
+def spoilers(entry: Unsealing) -> Iterator[Spoiler]:
+    """A sheet, an edit or a command has a spell's id, and a roll has its name among other words.
+    One that was removed while hidden is secret still."""
+    then, now = entry.then.read(SPELLS), entry.now.read(SPELLS)
+    words = "\n".join(entry.texts)
+    for spell in [each for each in {**then, **now}.values() if each.hidden]:
+        names = {spell.name, then.get(spell.id, spell).name}
+        if {spell.id, f"spell {spell.id}"} & entry.texts or any(
+            name in words and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", words) for name in names
+        ):
+            yield Spoiler(f"the hidden spell {spell.name}")

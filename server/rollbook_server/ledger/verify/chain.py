@@ -61,6 +61,7 @@ class Chain:
         for seq, event in commit.events.items():
             self._follow(commit, seq, event)
             self.presence.follow(commit, seq, event)
+        self._openings.close(commit)
         self.presence.close(commit)
         self.dice.check(commit)
         self._markers.check(commit, self.undone)

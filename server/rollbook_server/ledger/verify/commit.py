@@ -30,9 +30,9 @@ Run = Literal["open", "secret"]
 # Sealing any of these could hide cheating.
 ALWAYS_PUBLIC = frozenset(
     {
-        *("SeedsCommitted", "DiceUsed", "RollsRevealed", "DealOpened"),
+        *("SeedsCommitted", "DiceUsed", "RollsRevealed", "SecretsOpened", "DealOpened"),
         *("Undone", "Redone", "Corrected", "CommandsKept", "Overridden", "Intervened"),
-        *("MemberJoined", "MemberRemoved", "SideAssigned", "TokenIssued"),
+        *("MemberJoined", "MemberRemoved", "SideAssigned", "TokenIssued", "TokensEnded"),
         *("SessionStarted", "SessionForked", "PacksEnabled", "DisputeOpened", "DisputeRuled"),
         *WITNESSING,
     }

@@ -1,11 +1,18 @@
 """The entries that are not public, and the later ones that open them."""
 
+from bisect import bisect_left
+
 from rollbook_server.ledger.entry import Entry
 from rollbook_server.ledger.verify.commit import Commit, opens
 from rollbook_server.ledger.verify.deals import sides_dealt
 from rollbook_server.ledger.verify.dice import Dice
 from rollbook_server.ledger.verify.forms import EVERYONE, need
-from rollbook_server.ledger.verify.shapes import CardsDrawn, DealOpened, RollsRevealed
+from rollbook_server.ledger.verify.shapes import (
+    CardsDrawn,
+    DealOpened,
+    RollsRevealed,
+    SecretsOpened,
+)
 
 
 class Openings:
@@ -46,6 +53,27 @@ class Openings:
         for old, holder in touched.items():
             if isinstance(drawn := holder.events.get(old), CardsDrawn):
                 need(sides_dealt(holder, old) >= set(drawn.to), seq, "leaves a hand unopened")
+
+    def close(self, commit: Commit) -> None:
+        """Holds what the commit says that it has opened against what it has."""
+        for seq, claim in commit.each(SecretsOpened):
+            fits = 0 <= claim.after < claim.before <= commit.first
+            need(fits, seq, "opens a stretch that is not before it")
+            revealed = sum(len(each.rolls) for _, each in commit.each(RollsRevealed))
+            need(claim.rolls == revealed, seq, f"claims {claim.rolls} rolls, but opens {revealed}")
+            if claim.whole:
+                self._check_whole(seq, claim)
+
+    def _check_whole(self, seq: int, claim: SecretsOpened) -> None:
+        known = self._dice.rolls.known
+        numbers = range(1, len(known) + 1)
+        start, end = [
+            bisect_left(numbers, position, key=lambda number: known[number].notice.seq)
+            for position in (claim.after + 1, claim.before)
+        ]
+        for notice in [known[number].notice for number in numbers[start:end]]:
+            is_open = not (notice.secret and notice.seeded) or notice.roll in self._revealed
+            need(is_open, seq, f"claims a whole stretch, but leaves roll {notice.roll} secret")
 
     def _check_revealed(self, seq: int, event: RollsRevealed) -> None:
         opened = {opening.seq for opening in event.opened}

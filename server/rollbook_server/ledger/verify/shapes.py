@@ -203,6 +203,16 @@ class RollsRevealed(Event, frozen=True):
     told: tuple[str, ...]
 
 
+class SecretsOpened(Event, frozen=True):
+    after: int
+    before: int
+    character: str | None
+    rolls: int
+    lines: int
+    withheld: int
+    whole: bool
+
+
 class DealOpened(Event, frozen=True):
     deal: int
     opened: tuple[Opening, ...]
@@ -278,6 +288,7 @@ EVENTS: dict[str, type[Event]] = {
     "CardsDrawn": CardsDrawn,
     "HandDealt": HandDealt,
     "RollsRevealed": RollsRevealed,
+    "SecretsOpened": SecretsOpened,
     "DealOpened": DealOpened,
     **WITNESSING,
 }

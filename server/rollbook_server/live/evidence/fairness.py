@@ -45,7 +45,8 @@ class DieFairness(Struct, frozen=True):
 class Fairness(Struct, frozen=True):
     """`dice` are the server's and `entered` the real ones. Of all the `rolls` that were thrown,
     those that are `sealed` are left out, and so are the `revealed`, since the GM chose which to
-    show. A roll that a correction has told again with its old faces was thrown once."""
+    show. Those `opened` with a whole stretch are counted. A roll that a correction has told again
+    with its old faces was thrown once."""
 
     dice: list[DieFairness]
     entered: list[DieFairness]
@@ -53,14 +54,15 @@ class Fairness(Struct, frozen=True):
     sealed: int
     revealed: int
     witnessing: list[Mishaps]
+    opened: int = 0
 
 
 def fairness(log: StoredLog, now: State, reader: Member) -> Fairness:
     count = counted(log, now, reader)
     server, entered = _judged(count.by_source["server"], now), _judged(count.entered(now), now)
-    sealed = count.unseen - count.revealed
+    sealed, revealed = count.unseen - count.revealed, count.revealed - count.opened
     witnessing = mishaps(now, count.voids, count.drops)
-    return Fairness(server, entered, count.thrown, sealed, count.revealed, witnessing)
+    return Fairness(server, entered, count.thrown, sealed, revealed, witnessing, count.opened)
 
 
 def _bins(sides: int, counts: list[int]) -> list[Bin]:

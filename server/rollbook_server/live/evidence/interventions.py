@@ -4,11 +4,14 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from rollbook_domain.kernel.deciding.record import CommandGiven, Intervened, Intervention
+from rollbook_domain.kernel.deciding.record import CommandGiven, Intervened, Listed, hand_text
+from rollbook_domain.kernel.history.stretch import opened_between
 from rollbook_domain.kernel.model.audience import admits
+from rollbook_domain.kernel.model.events import GameEvent
 from rollbook_domain.kernel.model.patches import Difference
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.model.table import Member
+from rollbook_domain.kernel.table.by_hand import by_hand
 from rollbook_server.ledger.commits import Commit
 from rollbook_server.live.evidence.corrections import CorrectionShown, correction_in
 from rollbook_server.live.evidence.pages import light_page
@@ -21,13 +24,14 @@ from rollbook_server.store.log import StoredLog
 class HandShown(Struct, frozen=True):
     """`member` and `by` are the id and name of who did it, and `acted_for` the members that it was
     done for. `command` is its type and `changes` its before and after, as the reader sees them.
-    It is `undone` if it was taken back, dropped or itself corrected, and not if only retold."""
+    It is `undone` if it was taken back, dropped or itself corrected, and not if only retold.
+    `opened` tells the lines that were sealed to the reader until OpenSecrets opened them."""
 
     seq: int
     time: str
     member: str
     by: str
-    kinds: tuple[Intervention, ...]
+    kinds: tuple[Listed, ...]
     acted_for: tuple[str, ...]
     command: str | None
     text: str
@@ -35,6 +39,7 @@ class HandShown(Struct, frozen=True):
     changes: list[Difference]
     events: list[EventJson]
     correction: CorrectionShown | None = None
+    opened: list[str] = []
 
 
 def interventions_at(
@@ -42,11 +47,13 @@ def interventions_at(
 ) -> list[HandShown]:
     """As many of them as a page holds, oldest first: the earliest, or `backwards` the latest."""
 
+    wanted = set(positions)
+
     def between(first: int, last: int) -> Iterator[HandShown]:
+        opened = set() if reader.role == "gm" else opened_between(now, log, first, last)
         for commit in log.commits_after(log.state_at(first - 1), last):
-            for record in commit.records:
-                if isinstance(mark := record.line.event, Intervened) and record.entry.seq >= first:
-                    yield _shown(log, commit, mark, now, reader)
+            if commit.head.seq in wanted:
+                yield _shown(log, commit, now, reader, opened)
 
     stretches = list(_stretches(positions))
     if not backwards:
@@ -65,9 +72,14 @@ def _stretches(positions: list[int]) -> Iterator[tuple[int, int]]:
 
 
 def _shown(
-    log: StoredLog, commit: Commit, mark: Intervened, now: State, reader: Member
+    log: StoredLog, commit: Commit, now: State, reader: Member, opened: set[int]
 ) -> HandShown:
-    opener = commit.records[0]
+    opener, mark = commit.records[0], commit.records[-1].line.event
+    if not isinstance(mark, Intervened):
+        mark = Intervened(now.table.members[opener.line.member].name, (), ())
+    kinds: tuple[Listed, ...] = mark.kinds
+    if also := by_hand(opener.line, now):
+        kinds += (also,)
     stands = now.timeline.stands_as_given(opener.entry.seq)
     readable = [r.line.event for r in commit.records if admits(r.entry.audience, reader)]
     return HandShown(
@@ -75,11 +87,11 @@ def _shown(
         time=opener.time,
         member=opener.line.member,
         by=mark.by,
-        kinds=mark.kinds,
+        kinds=kinds,
         acted_for=mark.acted_for,
         command=next((each.type for each in readable if isinstance(each, CommandGiven)), None),
-        text=" ".join(mark.text().splitlines()),
-        undone=not stands and any(each.undoable() for each in readable),
+        text=" ".join(hand_text(mark.by, kinds).splitlines()),
+        undone=not stands and any(each.line.event.undoable() for each in commit.records),
         changes=[
             difference
             for difference in commit.change.differences(reader)
@@ -87,4 +99,9 @@ def _shown(
         ],
         events=events_json(commit.records, reader, undone=() if stands else now.timeline.undone),
         correction=correction_in(log, commit, reader),
+        opened=[
+            " ".join(line.event.text().splitlines())
+            for line in [each.line for each in commit.records if each.entry.seq in opened]
+            if isinstance(line.event, GameEvent) and not admits(line.audience, reader)
+        ],
     )

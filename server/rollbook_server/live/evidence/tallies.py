@@ -10,8 +10,10 @@ from msgspec import Struct, field
 from rollbook_domain.kernel.dice.proof import RollsRevealed
 from rollbook_domain.kernel.dice.roll import DiceRolled
 from rollbook_domain.kernel.model.audience import admits
+from rollbook_domain.kernel.model.past import lines_in
+from rollbook_domain.kernel.model.ranges import Ranges, joined, without
 from rollbook_domain.kernel.model.state import State
-from rollbook_domain.kernel.model.table import Member
+from rollbook_domain.kernel.model.table import Member, Opened
 from rollbook_domain.kernel.table.witnesses import RollVoided, WitnessLeft
 from rollbook_server.live.evidence.reentries import reentries
 from rollbook_server.store.dice import Faces, entries_at, pages_of_faces
@@ -50,6 +52,9 @@ class Counted(Struct):
     thrown: int = 0
     unseen: int = 0
     revealed: int = 0
+    # The stretches that were opened whole, and how many unseen rolls they have added.
+    whole: Ranges = ()
+    opened: int = 0
     voids: Counter[str] = field(default_factory=Counter)
     drops: Counter[str] = field(default_factory=Counter)
     # By the number of the roll that holds the new faces, oldest first.
@@ -118,8 +123,25 @@ def _count_on(count: Counted, log: StoredLog, now: State, reader: Member) -> Cou
         elif isinstance(event, WitnessLeft) and event.reason != "chose":
             count.drops[event.witness.member] += 1
     count.revealed += sum(not admits(row.audience, reader) for row, _ in _fresh_faces(log, opened))
+    for stretch in now.table.opened:
+        if stretch.whole and stretch.at > count.seq:
+            _count_whole(count, log, reader, stretch)
     count.seq, count.last_roll = now.seq, now.dice.rolls
     return count
+
+
+def _count_whole(count: Counted, log: StoredLog, reader: Member, stretch: Opened) -> None:
+    """The GM did not choose among its rolls, so they are as fair a sample as any."""
+    span = (stretch.after + 1, stretch.before - 1)
+    numbers = [
+        line.event.roll
+        for line in lines_in(log, without((span,), count.whole), [DiceRolled])
+        if isinstance(line.event, DiceRolled) and not admits(line.audience, reader)
+    ]
+    for row, dice in _fresh_faces(log, numbers):
+        _add(count.by_source[row.source], row.member, dice)
+        count.opened += 1
+    count.whole = joined(count.whole, *span)
 
 
 def _add(tally: Tally, member: str, dice: Dice, step: int = 1) -> None:

@@ -11,11 +11,12 @@ from rollbook_domain.kernel.dice.roll import DiceRolled
 from rollbook_domain.kernel.model.events import Event
 from rollbook_server.ledger.codec import Record
 from rollbook_server.live.frames import EventJson
+from rollbook_server.live.story.openings import standing, texts_of
 from rollbook_server.live.story.reader import StoryReader, batched, between, is_backwards
 from rollbook_server.live.transcript import names_at
 from rollbook_server.live.updates import encode, events_json
 from rollbook_server.projections.story import items
-from rollbook_server.projections.story.reading import command_args, command_type, text_of
+from rollbook_server.projections.story.reading import command_args, command_type
 from rollbook_server.projections.story.terms import GAME, TOLD, Fact, words_of
 from rollbook_server.projections.tellings import Telling, told_of
 from rollbook_server.store.dice import Span, commits_holding
@@ -111,7 +112,7 @@ def passages(story: StoryReader, found: Sequence[Found]) -> Iterator[Passage]:
         at_first = {commit[0].entry.seq: commit for commit in commits_holding(story.log, retold)}
         for each, records in story.tellings(batch):
             original = at_first.get(each.place, records)
-            if lines := story.readable(told_of(records)):
+            if lines := standing(story.readable(told_of(records)), story.now.timeline.undone):
                 changed = original is not records and (
                     _results(lines) != _results(story.readable(told_of(original)))
                 )
@@ -138,7 +139,7 @@ def _item(story: StoryReader, passage: Passage, names: dict[str, str]) -> StoryI
         by=names.get(origin.line.member, origin.line.member),
         command=origin.line.command,
         type=command_type(opener[0].line.event) if opener else None,
-        text=" ".join([text_of(each.line.event) for each in passage.lines]),
+        text=" ".join(texts_of(passage.lines)),
         changed=passage.changed,
         events=events_json(passage.lines, story.member),
         args=command_args(opener[0].line.event) if opener else None,

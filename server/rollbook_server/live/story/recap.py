@@ -10,6 +10,7 @@ from rollbook_domain.kernel.table.notes import NoteAdded
 from rollbook_server.live.errors import NotFound
 from rollbook_server.live.frames import Shown
 from rollbook_server.live.story.items import Passage, passages
+from rollbook_server.live.story.openings import is_opening, texts_of
 from rollbook_server.live.story.reader import StoryReader
 from rollbook_server.live.story.sheets import net_changes
 from rollbook_server.live.transcript import Style, heading, markdown, sheet
@@ -54,7 +55,8 @@ def _days(told: Iterable[Passage]) -> Iterator[str]:
             events = [each.line.event for each in passage.lines]
             if isinstance(events[0], EveningBegan):
                 continue
-            text = markdown(" ".join(map(text_of, events)))
+            between = "\n  - " if is_opening(passage.lines) else " "
+            text = between.join(map(markdown, texts_of(passage.lines)))
             text = f"**{text}**" if isinstance(events[0], NoteAdded) else text
             yield f"- `{passage.telling.place}` {text}{' *changed*' if passage.changed else ''}\n"
 

@@ -52,6 +52,7 @@ class RollCheck(ByCharacter, frozen=True):
     the number `target` by a `comparison`. Give a `character`, or `targets` who each roll,
     or both. A secret check is seen by the GM and whoever gave it."""
 
+    by_hand = "modifier"
     inferred = ("character",)
 
     character: CharacterId

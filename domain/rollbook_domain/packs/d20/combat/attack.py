@@ -113,6 +113,8 @@ class Attack(ByCharacter, frozen=True):
     saved attack, which the other arguments add to or replace. Several targets share the roll.
     With `end_turn`, the attacker's turn then passes on."""
 
+    by_hand = "modifier"
+
     attacker: CharacterId
     target: CharacterId | None = None
     targets: tuple[CharacterId, ...] = ()

@@ -22,6 +22,9 @@ class DamageWorkedOut(GameEvent, frozen=True):
     critical: bool
     amount: int
 
+    def opened_for(self) -> Sequence[str]:
+        return (self.attacker,)
+
     def text(self) -> str:
         working = " ".join([str(self.base), *map(signed, self.modifiers)])
         if self.critical:

@@ -120,6 +120,8 @@ class Defend(Command, frozen=True):
     bonus + modifiers, and must reach the attacker's total. `none` takes the hit, and is open
     even to one who can no longer act."""
 
+    by_hand = "modifier"
+
     character: CharacterId
     move: Defence
     attack: CommandId | None = None

@@ -132,6 +132,8 @@ class RollInitiative(OnCharacters, frozen=True):
     """Starts an encounter, or gives the running one a new order. Each rolls d20 + P.P. bonus +
     modifiers. A natural 20 goes first, and ties are rolled again among the tied."""
 
+    by_hand = "modifier"
+
     combatants: Entrants
 
     def __post_init__(self) -> None:
@@ -144,6 +146,8 @@ class RollInitiative(OnCharacters, frozen=True):
 class JoinEncounter(InEncounter, frozen=True):
     """Latecomers roll initiative and take their places. They go after anyone already in the
     fight who has the same total. The turn stays where it is."""
+
+    by_hand = "modifier"
 
     combatants: Entrants
 

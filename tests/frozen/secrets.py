@@ -1,0 +1,9 @@
+"""The events by which players check the GM's side."""
+
+
+def open_secrets(gm):
+    start = gm.seq
+    gm.give("ApplyDamage", target="lurker", amount="1d4")
+    gm.give("OpenSecrets", after=start)
+    gm.request("POST", f"/members/{gm.id}/token", json={"keep": True})
+    gm.request("DELETE", "/tokens/others")
