@@ -48,3 +48,9 @@ def test_an_item_with_no_number_is_left_out_with_a_note(heading, cell, kept):
     roster = read(heading, cell)
     assert [*roster.characters[0][heading.lower()]] == [kept]
     assert f"Row 2, column C ('{heading}'): 'Juggling'" in roster.notes[0]
+
+
+def test_prose_under_a_heading_for_belongings_is_left_out_with_a_note():
+    roster = read("Items", "whatever fits " * 20)
+    assert "items" not in roster.characters[0]
+    assert "column C ('Items')" in roster.notes[0]

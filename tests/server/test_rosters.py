@@ -97,3 +97,79 @@ def test_an_exported_roster_reads_back_as_the_same_party(table, sqlite_server, f
 
 def test_only_the_gm_exports_the_roster(table):
     assert table[1].request("GET", "/roster").status_code == 403
+
+
+ODD = [
+    "Lore; Demons",
+    'The "Biter" 2',
+    "a  b",
+    "1d6",
+    "(x2), ranged",
+    "火|水",
+    "50%: -1 to hit",
+    "Rope x2",
+]
+SLOW = [{"value": -4, "applies_to": ["strike", "parry"]}, {"value": 2, "applies_to": ["dodge"]}]
+
+
+@pytest.mark.parametrize("format", ["csv", "xlsx"])
+def test_an_export_loses_nothing_that_a_sheet_keeps_whatever_its_names(
+    table, sqlite_server, format
+):
+    gm, twin = table[0], sqlite_server.new_table()[0]
+    for each in (gm, twin):
+        each.give("DefineSpell", spell="doom", name="Doom; 2", cost=2, hidden=True)
+    names = [each for each in ODD if "  " not in each]
+    kept = {
+        "skills": dict.fromkeys(names, 40),
+        "spells": {"doom": 5},
+        "attacks": {each: {"damage": "1d6[a;b] # x: ranged"} for each in names},
+        "counters": {each: {"value": 3, "max": 9} for each in names} | {"Debt": -5},
+        "items": {each: {"count": 2, "note": f"{each}\n(2)"} for each in names} | {"Lamp": 1},
+        "modifiers": [{"source": each, **SLOW[0]} for each in names],
+        "notes": "=Tall\nand grim",
+        "gm_notes": "A spy",
+    }
+    gm.give("CreateCharacter", character="bo", name="Bo", default_defence="none", **kept)
+    for each in names:
+        gm.give("SetCondition", target="bo", condition=each, minutes=2, modifiers=SLOW)
+    gm.give("SetCondition", target="bo", condition="Blind")
+    ok(send(twin, gm.request("GET", "/roster", params={"format": format}).content))
+    for part in ("characters", "gm_notes"):
+        assert twin.state()[part] == gm.state()[part]
+
+    gm.give("EditCharacter", character="bo", skills=dict.fromkeys(ODD, 7))
+    gm.give("HandOverCharacter", target="bo", owner=gm.id)
+    gm.give("PassTime", seconds=50)
+    gm.give("SetStatus", target="mira", status="dead")
+    file = gm.request("GET", "/roster", params={"format": format}).content
+    assert ok(send(gm, file, update=True))["changes"] == []
+
+
+def test_an_update_sets_the_belongings_that_it_lists_and_keeps_the_others(table):
+    gm, _, ben, _ = table
+    header = ["Name", "Counters", "Items", "Conditions", "GM Notes", "Notes"]
+    first = [
+        "Mira",
+        "XP: 100, Arrows 12/20, Gold lots",
+        "2 x Rope, Axe, Axe, Lamp (brass, dented), Oil (3), Map",
+        "",
+        "",
+        "",
+    ]
+    assert "Gold lots" in ok(send(gm, [header, first], update=True))["notes"][0]
+    second = ["Mira", "arrows 9", "rope x1; Lamp (lit); Map x0", "Hasted (2 min)", "Spy", "Spy"]
+    ok(send(gm, [header, second], update=True))
+    mira = gm.state()["characters"]["mira"]
+    assert mira["counters"] == {
+        "XP": {"value": 100, "max": None},
+        "Arrows": {"value": 9, "max": 20},
+    }
+    assert {name: (it["count"], it["note"]) for name, it in mira["items"].items()} == {
+        "Rope": (1, None),
+        "Axe": (2, None),
+        "Lamp": (1, "lit"),
+        "Oil": (3, None),
+    }
+    assert (mira["condition_ends"], gm.state()["gm_notes"]) == ({"Hasted": 120}, {"mira": "Spy"})
+    assert b"Spy" not in ben.export()

@@ -6,8 +6,10 @@ from fastapi import APIRouter, Query, Request, Response
 from msgspec import Struct
 
 from rollbook_domain.kernel.deciding.catalog import in_play
-from rollbook_domain.packs.characters.aggregates import SHEETS
+from rollbook_domain.kernel.model.game import Game
+from rollbook_domain.packs.characters.aggregates import CLOCK, GM_NOTES, SHEETS
 from rollbook_domain.packs.characters.roster import ImportRoster, RosterChange
+from rollbook_domain.packs.d20 import D20
 from rollbook_domain.packs.magic import MAGIC
 from rollbook_domain.packs.magic.state import SPELLS
 from rollbook_server.api.access import Seated, services_of
@@ -15,6 +17,7 @@ from rollbook_server.api.bodies import attachment, reply, shaped
 from rollbook_server.api.importing import FILES, SPREADSHEETS, bring_in, read_upload
 from rollbook_server.roster.party import Roster
 from rollbook_server.roster.reading import read_roster
+from rollbook_server.roster.updating import Surroundings
 from rollbook_server.roster.writing import Format, write_roster
 
 router = APIRouter(prefix="/v1/sessions/{session}", tags=["rosters"])
@@ -42,7 +45,7 @@ async def export_roster(
     game, members = seat.state.game, seat.state.table.members
     sheets, spells = game.read(SHEETS).values(), game.read(SPELLS)
     return Response(
-        await seat.in_thread(write_roster, sheets, members, spells, style),
+        await seat.in_thread(write_roster, sheets, members, spells, style, _around(game)),
         media_type=SPREADSHEETS[style],
         headers=attachment(f"rollbook-{seat.session.id}-roster.{style}"),
     )
@@ -66,7 +69,10 @@ async def import_roster(
         spells=game.read(SPELLS).values(),
         members=seat.state.table.members.values(),
         updating=game.read(SHEETS).values() if update else (),
+        around=_around(game),
     )
+    if D20 not in in_play(seat.state).packs:
+        roster.changes = [each for each in roster.changes if each.type != "SetDefaultDefence"]
     if MAGIC not in in_play(seat.state).packs:
         _leave_out_magic(roster)
     if roster.characters or roster.spells or roster.changes:
@@ -77,6 +83,10 @@ async def import_roster(
     return reply(
         Imported(roster.ids, roster.notes, roster.characters, roster.spells, roster.changes)
     )
+
+
+def _around(game: Game) -> Surroundings:
+    return Surroundings(game.read(CLOCK), game.read(GM_NOTES))
 
 
 def _leave_out_magic(roster: Roster) -> None:

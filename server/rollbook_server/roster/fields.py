@@ -11,6 +11,8 @@ POOLS = {
     "power_points": ("Power Points", "power pts", "P.P.E.", "potential psychic energy"),
     "isp": ("I.S.P.", "inner strength points"),
 }
+# "none" would be read as a blank.
+DEFENCES = {"dodge": "dodge", "parry": "parry", "take the hit": "none"}
 _IN_WORDS = {
     "iq": ("intelligence", "intelligence quotient"),
     "me": ("mental endurance",),
@@ -47,5 +49,10 @@ HEADINGS = Headings(
         "actions": ("Actions", "attacks per melee", "actions per melee"),
         **{key: (key.title(),) for key in ("psychic", "hidden", "veiled", "object")},
         **{key: (key.title(),) for key in ("skills", "attacks", "spells")},
+        **{key: (key.title(),) for key in ("counters", "items", "conditions", "modifiers")},
+        "default_defence": ("Default Defence", "default defense"),
+        # A plain Notes column is left alone, as it may hold what the table is not to read.
+        "notes": ("Sheet Notes",),
+        "gm_notes": ("GM Notes",),
     },
 )

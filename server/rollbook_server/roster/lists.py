@@ -1,13 +1,15 @@
 """Cells that hold a list: `Climb 40%; Swim 55`, or `Sword 1d8+2; Bow 1d6 ranged`."""
 
 import re
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from rollbook_domain.kernel.model.errors import Malformed
 from rollbook_domain.kernel.model.limits import Limits
 from rollbook_domain.packs.characters.state import SavedAttack
 from rollbook_server.roster.cells import Cell, is_blank, quoted, tidy
 from rollbook_server.roster.notes import Notes
+from rollbook_server.roster.quoting import Quotes, written
 
 _MOST_ITEMS = 500
 _LONGEST_ITEM = 1_000
@@ -19,52 +21,69 @@ _BETWEEN = re.compile(
     re.IGNORECASE,
 )
 _PERCENTAGE = re.compile(r"(.+?)(?: ?[:=(–—] ?| - | )([0-9]{1,9}) ?%?\)?")
+_PLAIN_DICE = re.compile(r"[0-9dD][-+*/0-9dDxX% ]*")
 _LAST_FLAG = re.compile(rf"[ ,(]{{1,3}}({_FLAG})\)?$", re.IGNORECASE)
 _NAME_AND_DAMAGE = (
-    re.compile(r"(.+?) ?: ?([-0-9(dD][^:]*)"),
+    re.compile(r"(.+?) ?: ?([-0-9(dD\0][^:]*)"),
     re.compile(r"(.+?) ?[ =(] ?([0-9]*[dD][0-9%][^()]*|[0-9]+)\)?"),
 )
 
 
-def _items(cell: Cell) -> list[Cell]:
+class Entry(NamedTuple):
+    """One of a list. Patterns are matched against `masked`, and `text` restores what they find."""
+
+    masked: str
+    quotes: Quotes
+    place: str
+
+    def text(self, part: str) -> str:
+        return self.quotes.restored(part)
+
+    @property
+    def cell(self) -> Cell:
+        return Cell(self.text(self.masked), self.place)
+
+    def add_to(self, found: dict[str, Any], name: str, value: object, limits: Limits) -> None:
+        name = Cell(self.text(name), self.place).name(limits)
+        same = next((each for each in found if each.casefold() == name.casefold()), name)
+        if found.setdefault(same, value) != value:
+            problem = f"differs from the {quoted(same)} before it. Rename or delete one."
+            raise self.cell.refuse(problem)
+
+
+def entries(cell: Cell, split: Callable[[str], list[str]] = _BETWEEN.split) -> list[Entry]:
     if is_blank(cell.value):
         return []
-    items = [item for each in _BETWEEN.split(cell.text()) if (item := tidy(each))]
+    quotes = Quotes(cell.text())
+    items = [item for each in split(quotes.masked) if (item := tidy(each))]
     if len(items) > _MOST_ITEMS or any(len(item) > _LONGEST_ITEM for item in items):
         raise cell.refuse(f"is too long. List {_MOST_ITEMS} at most, with ; between them.")
-    return [Cell(item, cell.place) for item in items]
-
-
-def _add(found: dict[str, Any], item: Cell, name: str, value: object, limits: Limits) -> None:
-    name = Cell(name, item.place).name(limits)
-    same = next((each for each in found if each.casefold() == name.casefold()), name)
-    if found.setdefault(same, value) != value:
-        raise item.refuse(f"differs from the {quoted(same)} before it. Rename or delete one.")
+    return [Entry(item, quotes, cell.place) for item in items]
 
 
 def read_percentages(cell: Cell, notes: Notes, limits: Limits) -> dict[str, int]:
     found: dict[str, int] = {}
-    for item in _items(cell):
-        if parts := _PERCENTAGE.fullmatch(str(item.value)):
-            _add(found, item, parts[1], int(parts[2]), limits)
+    for entry in entries(cell):
+        if parts := _PERCENTAGE.fullmatch(entry.masked):
+            entry.add_to(found, parts[1], int(parts[2]), limits)
         else:
-            notes.add("Not used, having no percentage as in 'Climb 40'", str(item))
+            notes.add("Not used, having no percentage as in 'Climb 40'", str(entry.cell))
     return found
 
 
 def read_attacks(cell: Cell, notes: Notes, limits: Limits) -> dict[str, dict[str, Any]]:
     found: dict[str, dict[str, Any]] = {}
-    for item in _items(cell):
-        text, traits = _without_flags(str(item.value))
+    for entry in entries(cell):
+        text, traits = _without_flags(entry.masked)
         parts = next(filter(None, (form.fullmatch(text) for form in _NAME_AND_DAMAGE)), None)
         try:
-            damage = parts and Cell(parts[2], item.place).amount(limits)
+            damage = parts and Cell(entry.text(parts[2]), entry.place).amount(limits)
         except Malformed:
             damage = None
         if parts and damage is not None:
-            _add(found, item, parts[1], {"damage": damage, **traits}, limits)
+            entry.add_to(found, parts[1], {"damage": damage, **traits}, limits)
         else:
-            notes.add("Not used, having no damage as in 'Sword 1d8+2'", str(item))
+            notes.add("Not used, having no damage as in 'Sword 1d8+2'", str(entry.cell))
     return found
 
 
@@ -80,10 +99,11 @@ def _without_flags(text: str) -> tuple[str, dict[str, Any]]:
 
 
 def written_percentages(known: dict[str, int]) -> str:
-    return "; ".join([f"{name} {percent}%" for name, percent in known.items()])
+    return "; ".join([f"{written(name)} {percent}%" for name, percent in known.items()])
 
 
 def written_attack(attack: SavedAttack) -> str:
     """Its modifiers are summed, as a cell has no room for their sources."""
     to_hit = sum([each.value for each in attack.modifiers])
-    return f"{attack.damage}{' ranged' * attack.ranged}{f' {to_hit:+} to hit' if to_hit else ''}"
+    damage = written(tidy(attack.damage), _PLAIN_DICE)
+    return f"{damage}{' ranged' * attack.ranged}{f' {to_hit:+} to hit' if to_hit else ''}"

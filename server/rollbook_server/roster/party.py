@@ -17,7 +17,7 @@ from rollbook_domain.packs.magic.state import Spell, SpellKind
 from rollbook_server.roster.cells import Cell, bad_roster, quoted, tidy
 from rollbook_server.roster.fields import ATTRIBUTES
 from rollbook_server.roster.notes import Notes
-from rollbook_server.roster.updating import Pool, updates, wounds
+from rollbook_server.roster.updating import Pool, Surroundings, afflictions, updates, wounds
 
 _ASSUMED = {field: f"{label} 10" for field, label in ATTRIBUTES.items()} | {
     "hp": "H.P. of P.E. + 1d6",
@@ -67,6 +67,13 @@ def _is_alike(spell: Spell, name: str, kind: SpellKind, cost: int) -> bool:
     return (spell.cost, spell.kind, spell.name.casefold()) == (cost, kind, name.casefold())
 
 
+def _at_creation(given: Mapping[str, Any]) -> dict[str, Any]:
+    args = {**given, "conditions": None}
+    args["items"] = {name: it for name, it in given.get("items", {}).items() if it["count"]}
+    args["modifiers"] = [{"source": name, **it} for name, it in given.get("modifiers", {}).items()]
+    return {key: it for key, it in args.items() if it and (key, it) != ("psychic", "none")}
+
+
 class Party:
     def __init__(
         self,
@@ -75,7 +82,9 @@ class Party:
         spells: Iterable[Spell],
         members: Iterable[Member],
         updating: Iterable[Character],
+        around: Surroundings,
     ) -> None:
+        self._around = around
         self.limits, self.notes = limits, Notes()
         self._ids = set(taken)
         self._book = {spell.id: spell for spell in spells}
@@ -95,7 +104,7 @@ class Party:
             old = namesakes.pop(0)
             self._matched[name.casefold()] = name_cell
             self._roster.ids.append(old.id)
-            self._roster.changes += updates(old, given, pools, self.notes)
+            self._roster.changes += updates(old, given, pools, self._around, self.notes)
             return
         if len(self._ids) >= self.limits.characters:
             limit = named("characters", self.limits.characters)
@@ -111,9 +120,9 @@ class Party:
         self._roster.characters.append(
             {"character": character, "name": name, "attributes": scores}
             | {key: pool.most for key, pool in pools.items()}
-            | {key: value for key, value in more.items() if value and value != "none"}
+            | _at_creation(more)
         )
-        self._roster.changes += wounds(character, pools)
+        self._roster.changes += [*wounds(character, pools), *afflictions(character, more)]
 
     def owner_named(self, cell: Cell) -> dict[str, str | None]:
         """The `owner` argument, or nothing where the name is not that of one member."""

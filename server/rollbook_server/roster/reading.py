@@ -16,6 +16,7 @@ from rollbook_server.roster.roll20 import read_roll20
 from rollbook_server.roster.rows import add_row
 from rollbook_server.roster.table import Listing
 from rollbook_server.roster.text import decode
+from rollbook_server.roster.updating import Surroundings
 from rollbook_server.roster.workbook import read_workbook
 
 __all__ = ["Roster", "read_file", "read_roster"]
@@ -29,6 +30,7 @@ _OTHER_KINDS = {
 # An export is known by its "core" even behind other text, so that the mistake is put as JSON's.
 _JSON = re.compile(r"""\A\s*(\{\s*["'}]|\[\s*[\[{\]])|"core"\s*:\s*\{|"format"\s*:""")
 _DEFAULT_LIMITS = Limits()
+_NOTHING_AROUND = Surroundings(0, {})
 
 
 def read_roster(
@@ -38,13 +40,14 @@ def read_roster(
     spells: Iterable[Spell] = (),
     members: Iterable[Member] = (),
     updating: Iterable[Character] = (),
+    around: Surroundings = _NOTHING_AROUND,
 ) -> Roster:
     """Raises only `Malformed("bad_roster")`.
 
     `taken` holds the ids of the session's characters, and `spells` those that it has defined. A
     character with the name of one in `updating` changes that sheet, and is not added.
     """
-    party = Party(taken, limits, spells, members, updating)
+    party = Party(taken, limits, spells, members, updating, around)
     listing = Listing(HEADINGS, party.notes, partial(add_row, party))
     read_file(data, listing, partial(read_roll20, party=party))
     return party.roster()

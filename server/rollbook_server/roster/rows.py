@@ -5,13 +5,21 @@ from contextlib import suppress
 from typing import Any
 
 from rollbook_domain.kernel.model.errors import Malformed
+from rollbook_server.roster import belongings
 from rollbook_server.roster.cells import YES_OR_NO, Cell, is_blank
-from rollbook_server.roster.fields import ATTRIBUTES, HEADINGS, POOLS
+from rollbook_server.roster.fields import ATTRIBUTES, DEFENCES, HEADINGS, POOLS
 from rollbook_server.roster.lists import read_attacks, read_percentages
 from rollbook_server.roster.party import Party
 from rollbook_server.roster.updating import Pool
 
 _GRADES = {"no": "none", "minor": "minor", "major": "major", "master": "master"}
+_LISTS = {"skills": read_percentages, "attacks": read_attacks}
+_BELONGINGS = {
+    "counters": belongings.read_counters,
+    "items": belongings.read_items,
+    "conditions": belongings.read_conditions,
+    "modifiers": belongings.read_modifiers,
+}
 _ROLLED = ("hp", "sdc")
 
 
@@ -33,10 +41,16 @@ def add_row(party: Party, row: Mapping[str, Cell]) -> None:
         more |= _actions(party, cells["actions"])
     if "owner" in cells:
         more |= party.owner_named(cells["owner"])
-    if "skills" in cells:
-        more["skills"] = read_percentages(cells["skills"], notes, limits)
-    if "attacks" in cells:
-        more["attacks"] = read_attacks(cells["attacks"], notes, limits)
+    if "default_defence" in cells:
+        more["default_defence"] = cells["default_defence"].choice(DEFENCES)
+    more |= {key: read(cells[key], notes, limits) for key, read in _LISTS.items() if key in cells}
+    for key in [each for each in _BELONGINGS if each in cells]:
+        try:
+            more[key] = _BELONGINGS[key](cells[key], notes, limits)
+        except Malformed as mistake:
+            # Other sheets hold prose under these headings, which must not refuse the file.
+            notes.add("Not used", mistake.message.removesuffix("."))
+    more |= {key: cells[key].text() for key in ("notes", "gm_notes") if key in cells}
     if "spells" in cells:
         more["spells"] = party.known_spells(read_percentages(cells["spells"], notes, limits))
     scores = {key: numeric[key].number() for key in ATTRIBUTES if key in numeric}

@@ -8,12 +8,17 @@ from typing import Literal
 
 from openpyxl import Workbook
 
+from rollbook_domain.kernel.model.errors import Refusal
 from rollbook_domain.kernel.model.table import Member
 from rollbook_domain.packs.characters.state import Character
 from rollbook_domain.packs.magic.state import Spell
-from rollbook_server.plain_text import inert
-from rollbook_server.roster.fields import ATTRIBUTES, HEADINGS
+from rollbook_server.plain_text import inert, printable
+from rollbook_server.roster.belongings import written_belongings
+from rollbook_server.roster.cells import quoted, tidy
+from rollbook_server.roster.fields import ATTRIBUTES, DEFENCES, HEADINGS
 from rollbook_server.roster.lists import written_attack, written_percentages
+from rollbook_server.roster.quoting import written
+from rollbook_server.roster.updating import Surroundings
 
 Format = Literal["csv", "xlsx"]
 # A pool and its maximum have a column each, since a spreadsheet would take 12/20 for a date.
@@ -30,7 +35,9 @@ _COLUMNS = (
     "skills",
     "attacks",
     "spells",
+    *("counters", "items", "conditions", "modifiers", "default_defence", "notes", "gm_notes"),
 )
+_LONGEST_CELL = 32_767
 
 
 def write_roster(
@@ -38,23 +45,41 @@ def write_roster(
     members: Mapping[str, Member],
     spells: Mapping[str, Spell],
     format: Format,
+    around: Surroundings,
 ) -> bytes:
-    names = Counter(spell.name.casefold() for spell in spells.values())
-    named = {key: it.name for key, it in spells.items() if names[it.name.casefold()] == 1}
+    names = Counter(tidy(spell.name).casefold() for spell in spells.values())
+    # A spell goes by its id where its name would be read as another's.
+    named = {
+        key: it.name
+        for key, it in spells.items()
+        if names[tidy(it.name).casefold()] == 1 and tidy(it.name) not in spells
+    }
     rows: list[list[object]] = [[HEADINGS.labels[key] for key in _COLUMNS]]
     for sheet in sheets:
-        cells = _cells(sheet, members, named)
-        rows.append([inert(v) if isinstance(v := cells[key], str) else v for key in _COLUMNS])
+        cells = _cells(sheet, members, named) | written_belongings(sheet, around.clock)
+        cells |= {"notes": sheet.notes or "", "gm_notes": around.gm_notes.get(sheet.id, "")}
+        rows.append([_inert(key, cells[key]) for key in _COLUMNS])
     return _xlsx(rows) if format == "xlsx" else _csv(rows)
+
+
+def _inert(column: str, value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    first, *others = value.strip().split("\n") if column.endswith("notes") else [value]
+    return "\n".join([inert(first), *map(printable, others)])
 
 
 def _cells(
     sheet: Character, members: Mapping[str, Member], spells: Mapping[str, str]
 ) -> dict[str, object]:
-    attacks = [f"{name}: {written_attack(attack)}" for name, attack in sheet.attacks.items()]
+    attacks = [
+        f"{written(name)}: {written_attack(attack)}" for name, attack in sheet.attacks.items()
+    ]
+    owner = members.get(sheet.owner or "")
     return {
         "name": sheet.name,
-        "owner": members[sheet.owner].name if sheet.owner else "",
+        "owner": owner.name if owner and owner.role == "player" else "",
+        "default_defence": next((k for k, v in DEFENCES.items() if v == sheet.default_defence), ""),
         **{key: getattr(sheet.attributes, key) for key in ATTRIBUTES},
         **{key: "" if sheet.object and "hp" in key else getattr(sheet, key) for key in _POOLS},
         "actions": sheet.actions,
@@ -74,6 +99,12 @@ def _csv(rows: list[list[object]]) -> bytes:
 
 
 def _xlsx(rows: list[list[object]]) -> bytes:
+    for name, *cells in rows:
+        # The writer would cut it short without a word.
+        if any(len(str(cell)) > _LONGEST_CELL for cell in cells):
+            raise Refusal(
+                "too_long", f"A list of {quoted(name)} is too long for a workbook. Export as CSV."
+            )
     book, saved = Workbook(write_only=True), io.BytesIO()
     sheet = book.create_sheet("Roster")
     for row in rows:

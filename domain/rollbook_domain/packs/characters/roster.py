@@ -22,6 +22,13 @@ class RosterChange(Value, frozen=True):
         "HideCharacter",
         "VeilCharacter",
         "RevealCharacter",
+        "SetCounter",
+        "GiveItem",
+        "TakeItem",
+        "SetCondition",
+        "SetModifier",
+        "SetDefaultDefence",
+        "SetNotes",
     ]
     args: dict[str, Any]
 

@@ -29,6 +29,8 @@ function newSheetsView(table, sheets) {
     [
       ...Object.entries({ ...sheet.skills, ...sheet.spells }).map(([name, n]) => `${name} ${n}%`),
       ...Object.entries(sheet.attacks ?? {}).map(([name, { damage }]) => `${name} ${damage}`),
+      ...Object.entries(sheet.counters ?? {}).map(([name, { value }]) => `${name} ${value}`),
+      ...Object.entries(sheet.items ?? {}).map(([name, { count }]) => `${name} × ${count}`),
     ].join(", ");
   const rows = sheets
     .slice(0, MOST_ROWS)
@@ -41,7 +43,7 @@ function newSheetsView(table, sheets) {
     ]);
   return [
     dataTable("New characters",
-      ["Name", "Played by", ...pools.map(label), ...ATTRIBUTES.values(), "Abilities"],
+      ["Name", "Played by", ...pools.map(label), ...ATTRIBUTES.values(), "Abilities and belongings"],
       rows,
     ),
     sheets.length > MOST_ROWS && hint(`…and ${sheets.length - MOST_ROWS} more.`),
@@ -64,11 +66,18 @@ function changeInWords({ state }, { type, args }) {
   const words = {
     AdjustPowerPoints: () => `Power points → ${args.to}`,
     EditCharacter: () => editsInWords(own(state.characters, character) ?? {}, edits).join("; "),
+    GiveItem: () => `Gets ${args.item} × ${args.count}${args.note ? ` (${args.note})` : ""}`,
     HandOverCharacter: () =>
       `Played by ${args.owner ? nameOf(state, "member", args.owner) : "the GM"}`,
     HideCharacter: () => "Hidden",
     RevealCharacter: () => (args.sheet ? "Revealed, sheet and all" : "Revealed, but veiled"),
     SaveAttack: () => `${args.name} ${args.damage}`,
+    SetCondition: () => `Is ${args.condition}${args.seconds ? ` for ${counted(args.seconds, "second")}` : ""}`,
+    SetCounter: () => `${args.counter} → ${args.to}${args.max === null ? "" : ` of ${args.max}`}`,
+    SetDefaultDefence: () => `Default defence → ${args.move}`,
+    SetModifier: () => `${args.source} ${args.value} on ${args.applies_to.map(label).join(", ")}`,
+    SetNotes: () => `${args.secret ? "The GM’s notes" : "Notes"} → ${args.notes}`,
+    TakeItem: () => `Parts with ${args.item} × ${args.count}`,
     VeilCharacter: () => "Veiled",
   };
   return words[type]();
