@@ -35,6 +35,8 @@ def test_the_picture_has_every_kind_of_mark_and_a_curve(visit, campaign):
     expect(screen.find(".curve path.hp")).to_have_count(1)
     screen.choose("Evening", "2: The tower")
     expect(screen.role("group", "Fights").it).to_have_count(0)
+    screen.fill({"Search the story": "met"})
+    screen.shows("Nothing is found about Mira in evening 2")
     assert "We met" in screen.saved_by("Recap of evening 2").read_text("utf-8")
     assert screen.page.evaluate("document.documentElement.scrollWidth") <= 390
 

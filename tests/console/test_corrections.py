@@ -62,13 +62,14 @@ def test_a_command_far_back_is_found_by_its_words_or_its_line(visit, table):
 def test_a_refused_correction_keeps_the_box_that_it_asks_for(visit, table):
     gm = table[0]
     hit(gm, 5)
-    screen = visit(gm)
+    screen = visit(gm, phone=True)
     form = screen.open_command("Correct")
     form.field("Command").select_option(index=1)
     form.fill({"Amount": "1d1"})
     form.shows("New dice would be rolled")
     form.find("[type=submit]").click()
     form.role("alert").shows("Go ahead anyway")
+    expect(form.find("[type=checkbox]").last).to_be_in_viewport()
     form.find("[type=checkbox]").last.check()
     form.submit()
     assert ogre(gm) == 29
@@ -114,6 +115,9 @@ def test_a_line_before_a_correction_says_which_game_it_gives_and_offers_the_othe
     screen.region("The table as it was").shows("12 / 30")
     screen.role("checkbox", "Show it as corrected").it.check()
     screen.region("The table as it was").shows("22 / 30")
+    screen.press("Fork from here…")
+    screen.dialog("Fork the session").shows("without what was corrected later")
+    screen.keys("Escape")
     screen.press("Undo to here…")
     screen.dialog(f"Undo to line {middle}").shows("20 → 12", "without what was corrected later")
     screen.press("Keep the corrections instead…")

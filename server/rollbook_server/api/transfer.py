@@ -5,9 +5,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from rollbook_domain.kernel.history.exposure import Seen, exposed_by_fork
+from rollbook_domain.kernel.history.shortening import corrections_missing
 from rollbook_domain.kernel.model.past import check_position
 from rollbook_domain.kernel.model.values import Name, Position, Value
 from rollbook_server.api.access import Admitted, Eyes, MaybePosition, Seated, services_of
@@ -33,10 +34,12 @@ class NewFork(Value, frozen=True):
 
 
 class ForkPreview(Struct, frozen=True):
-    """`exposes` lists the hands that are still secret here, and that the fork's play would show."""
+    """`exposes` lists the hands that are still secret here, and that the fork's play would show.
+    `uncorrects` lists the later corrections of its game, which the fork would be without."""
 
     at: int
     exposes: list[Seen]
+    uncorrects: list[int] | UnsetType = UNSET
 
 
 @router.get("/export")
@@ -96,7 +99,7 @@ async def preview_fork(request: Request, seat: Seated) -> Response:
     at = max((await _wanted(request, seat)).at, seat.state.table.started_at)
     then = await seat.in_thread(seat.log.state_at, at)
     exposes = await seat.in_thread(exposed_by_fork, seat.state, then, seat.log)
-    return reply(ForkPreview(then.seq, exposes))
+    return reply(ForkPreview(then.seq, exposes, corrections_missing(seat.state, then.seq) or UNSET))
 
 
 async def _wanted(request: Request, seat: Seat) -> NewFork:

@@ -114,13 +114,15 @@ class CommandForm {
       const title = `Undo to line ${args.to}, corrected`;
       openCommand(table, "UndoKeepingCorrections", { fixed: { to: args.to }, title });
     };
-    return [
-      rewindView(table, value),
+    return rewindView(table, value, [
       value.uncorrects && button("Keep the corrections instead…", keepCorrections),
-      refusal && callout(linked(refusal), "bad"),
+      refusal &&
+        h("div", { onmount: (element) => element.scrollIntoView({ block: "center" }) },
+          callout(linked(refusal), "bad"),
+        ),
       risky &&
         checkbox(label("accept_dropped"), this.#acceptDropped, (on) => (this.#acceptDropped = on)),
-    ];
+    ]);
   }
 
   /** @param {() => void} close */

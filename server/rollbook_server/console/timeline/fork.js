@@ -11,7 +11,7 @@ import { seenView } from "./rewind.js";
 /** @param {Table} table @param {number} at */
 export function openFork(table, at) {
   let name = `${table.client.session.name.slice(0, 180)}, another way`;
-  /** @type {Remote<{at: number, exposes: import("../table/types.js").Seen[]}>} */
+  /** @type {Remote<{at: number, exposes: import("../table/types.js").Seen[], uncorrects?: number[]}>} */
   const preview = new Remote();
   let busy = false;
   const fork = async () => {
@@ -30,6 +30,10 @@ export function openFork(table, at) {
             linked(`It starts from line ${found.at}, with the same seats and dice of its own. `),
             "This session stays as it is. Your players will need new codes for the new one.",
           ),
+          found.uncorrects &&
+            callout(
+              linked(`It gets the game as it stood then, without what was corrected later, at line ${found.uncorrects.join(", ")}.`),
+            ),
           found.exposes.length > 0
             ? callout([
                 h("b", null, "Playing it would expose hands that are still secret here:"),

@@ -1,4 +1,5 @@
 /** What going back would change, and what it cannot take back. */
+/** @import {Content} from "../ui/dom.js" */
 /** @import {Table} from "../table/table.js" */
 /** @import {Preview, Seen} from "../table/types.js" */
 import { nameOf } from "../table/names.js";
@@ -37,14 +38,20 @@ function commandView({ command, retold }) {
 /** @param {Preview} preview */
 function laterView({ retold, kept = 0, undecided = 0, unchanged }) {
   if (retold === undefined || unchanged) return null;
+  if (retold + kept === 0 && undecided > 0)
+    return hint(`${counted(undecided, "later command")} will then be decided again.`);
   return hint(
-    `${counted(retold, "later command")} will be retold, and ${kept} will stand untouched.`,
+    `${counted(retold, "later command")} will be retold, and ${kept.toLocaleString("en")} will stand untouched.`,
     undecided > 0 && ` ${undecided} more will be decided again once the new dice have fallen.`,
   );
 }
 
-/** @param {Table} table @param {Preview} preview */
-export function rewindView(table, preview) {
+/**
+ * @param {Table} table
+ * @param {Preview} preview
+ * @param {Content} choices what the GM has to decide, which comes before the long list of rolls
+ */
+export function rewindView(table, preview, choices) {
   const { patch = [], dropped = [], seen = [], needs_dice: needsDice, warning } = preview;
   const changes = differencesOf(table.state, patch);
   const net = needsDice
@@ -67,6 +74,7 @@ export function rewindView(table, preview) {
           ),
         ),
       ]),
+    choices,
     seen.length > 0 &&
       !preview.unchanged && [
         h("h3", null, "Already seen, and staying on the record"),

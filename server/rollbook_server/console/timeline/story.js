@@ -3,6 +3,7 @@
 /** @import {Json, LogEvent} from "../table/types.js" */
 import { lineView } from "../log/lines.js";
 import { openCase } from "../proof/case.js";
+import { nameOf } from "../table/names.js";
 import { h } from "../ui/dom.js";
 import { badge, button, emptyState, hint, whenLoaded } from "../ui/widgets.js";
 import { wallTime } from "../ui/words.js";
@@ -36,6 +37,13 @@ export class StoryList {
     );
   }
 
+  /** On a phone, the boxes that narrow it are off the screen. @param {Json} filters */
+  #narrowing({ character, evening }) {
+    const about = character ? ` about ${nameOf(this.table.state, "character", character)}` : "";
+    if (evening === undefined) return about;
+    return `${about} ${evening ? `in evening ${evening}` : "before the first evening"}`;
+  }
+
   /** @param {Json} filters */
   view(filters) {
     const { table } = this;
@@ -47,7 +55,9 @@ export class StoryList {
       const items = found.story.slice(-PAGE);
       return [
         items.length === 0 &&
-          emptyState("book", "Nothing is found", "A search is for whole words, all of them."),
+          emptyState("book", `Nothing is found${this.#narrowing(filters)}`,
+            "A search is for whole words, all of them.",
+          ),
         h("ol.entries", null,
           items.toReversed().map((item) => this.#item(item, filters.as)),
         ),
