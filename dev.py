@@ -3,6 +3,7 @@
     python3 dev.py demo [flags]    serve a sample session; flags go to `rollbook serve`
     python3 dev.py test [flags]    run the tests; flags go to pytest
     python3 dev.py lint            run the linters and the type checkers
+    python3 dev.py types           write the clients' types again from the server's schemas
     python3 dev.py bench [flags]   run the benchmarks
 
 Each first makes the environment in .venv, or brings it up to date.
@@ -65,6 +66,7 @@ def lint() -> None:
     npm = shutil.which("npm") or sys.exit("The JavaScript checks need Node 20 or later, with npm.")
     run(PYTHON, "-m", "ruff", "check")
     run(PYTHON, "-m", "ruff", "format", "--check")
+    run(PYTHON, "clients/generate.py", "--check")
     run(PYTHON, "-m", "mypy")
     run(str(PROGRAMS / "lint-imports"))
     run(npm, "run", "--silent", "lint")
@@ -73,7 +75,7 @@ def lint() -> None:
 
 def main() -> None:
     task, *flags = sys.argv[1:] or [""]
-    if task not in ("demo", "test", "lint", "bench"):
+    if task not in ("demo", "test", "lint", "types", "bench"):
         sys.exit(__doc__)
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Rollbook needs Python 3.11 or later.")
@@ -84,6 +86,8 @@ def main() -> None:
         run(PYTHON, "-m", "rollbook_server", "serve", "--demo", *flags)
     elif task == "test":
         run(PYTHON, "-m", "pytest", "-n", "2", "--dist", "loadfile", *flags)
+    elif task == "types":
+        run(PYTHON, "clients/generate.py")
     elif task == "bench":
         run(PYTHON, "-m", "bench", *flags)
     else:

@@ -80,6 +80,9 @@ def test_the_javascript_client_installs_alone_with_types_and_runs_the_manual(
     assert [each.name for each in modules.glob("[!.]*")] == ["rollbook-client"]
     (tmp_path / "consumer.ts").write_text(CONSUMER)
     tsc = shutil.which("tsc", path=root / "node_modules/.bin")
-    run(tmp_path, tsc, "--strict", "--noEmit", "--module", "nodenext", "consumer.ts")
+    shutil.copy(root / "tests/clients/typed/checked.ts", tmp_path)
+    (example,) = re.findall(r"```ts\n(.*?)```", (root / "docs/clients.md").read_text("utf-8"), re.S)
+    (tmp_path / "manual.ts").write_text(example, "utf-8")
+    run(tmp_path, tsc, "--strict", "--noEmit", "--module", "nodenext", *tmp_path.glob("*.ts"))
     shutil.copytree(root / "node_modules/ws", modules / "ws")
     run_examples("js", node, "example.js")

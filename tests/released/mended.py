@@ -158,3 +158,9 @@ def loosened(path):
     if path[-3:] == ("RollCheck", "required", "character"):
         return True
     return path[-1] == "pattern" and bool({"side", "sides", "initiative"} & set(path))
+
+
+def widened(path, old, new):
+    """A preview's schema asked for an `id`, which the server never did."""
+    names = [str(each).rpartition("/")[2] for each in (old, new)]
+    return path[1].endswith("/preview") and names == ["AnyCommand", "AnyPreview"]

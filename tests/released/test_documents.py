@@ -3,7 +3,7 @@
 import pytest
 
 from tests.released.files import RELEASES, load
-from tests.released.mended import loosened
+from tests.released.mended import loosened, widened
 from tests.support.server import ok
 
 PROSE = {"description", "summary"}
@@ -77,6 +77,8 @@ def losses(old, new, inputs, path=()):
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         for at, pair in enumerate(zip(old, new, strict=True)):
             yield from losses(*pair, inputs, (*path, at))
+    elif is_input and widened(path, old, new):
+        return
     elif old != new or isinstance(old, bool) != isinstance(new, bool):
         yield f"{where} was {old!r}, and is now {new!r}"
 

@@ -88,6 +88,14 @@ def test_the_documents_and_the_server_refuse_the_same_commands(evening, document
     assert evening.gm.request("POST", "/commands", json=wrong).status_code == 422
     assert not documents.allows_frame(TO_SERVER, {"op": "command", "command": wrong})
     assert not documents.allows({"$ref": "#/components/schemas/AnyCommand"}, wrong)
+    assert not documents.allows({"$ref": "#/components/schemas/AnyPreview"}, wrong)
+
+
+def test_a_preview_needs_no_id(evening, documents):
+    asked = {"type": "RollDice", "args": {"expression": "d6"}}
+    ok(answer := evening.gm.request("POST", "/preview", json=asked))
+    documents.check(answer)
+    assert not documents.allows({"$ref": "#/components/schemas/AnyCommand"}, asked)
 
 
 def _file(content, media):

@@ -6,6 +6,8 @@ export { Rollbook } from "./rollbook.js";
 
 /** @typedef {import("./types.js").Accepted} Accepted */
 /** @typedef {import("./types.js").Amiss} Amiss */
+/** @typedef {import("./schema.js").Commands} Commands */
+/** @typedef {import("./schema.js").Events} Events */
 /** @typedef {import("./types.js").Founded} Founded */
 /** @typedef {import("./types.js").Head} Head */
 /** @typedef {import("./types.js").KeyChange} KeyChange */

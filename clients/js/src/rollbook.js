@@ -1,4 +1,5 @@
 /** @import * as types from "./types.js" */
+/** @import { Name, Taken } from "./commands.js" */
 /** @import { Params } from "./http.js" */
 import { firstBroken, hex } from "./chain.js";
 import { RollbookError } from "./errors.js";
@@ -14,6 +15,8 @@ const TIMING = { connect: 15_000, ping: 10_000, doubt: Infinity, firstRetry: 250
 const BAD_TOKEN = 4401;
 /** What the welcome brings is there once `connect` has returned. @type {any} */
 const NOT_YET = null;
+/** @type {any} */
+const NO_ARGS = Object.freeze({});
 
 /** One member's seat at a session: live state, and commands that land once and in order. */
 export class Rollbook {
@@ -142,12 +145,14 @@ export class Rollbook {
   /**
    * Gives a command, waiting out any outage. When it resolves, `state` holds its effect.
    *
-   * @param {string} type
-   * @param {object} [args]
+   * @template {string} Type
+   * @template {object} [Shape=object]
+   * @param {Name<Type>} type
+   * @param {Taken<Type, Shape>} [args]
    * @param {{dice?: number[], expect?: number, id?: string, question?: string}} [extras]
    * @returns {Promise<types.Accepted>}
    */
-  async send(type, args = {}, { dice, expect, question, id = randomId() } = {}) {
+  async send(type, args = NO_ARGS, { dice, expect, question, id = randomId() } = {}) {
     if (this.error) throw this.error;
     if (!this.#connected) throw new RollbookError("not_connected", "Call `connect` first.");
     this.#guard("POST");
@@ -175,10 +180,12 @@ export class Rollbook {
 
   /**
    * What a command would do, with nothing stored or rolled.
-   * @param {string} type
-   * @param {object} [args]
+   * @template {string} Type
+   * @template {object} [Shape=object]
+   * @param {Name<Type>} type
+   * @param {Taken<Type, Shape>} [args]
    */
-  preview(type, args = {}) {
+  preview(type, args = NO_ARGS) {
     return this.post("/preview", { id: "preview", type, args });
   }
 

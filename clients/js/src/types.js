@@ -1,4 +1,6 @@
-// The shapes that the client itself relies on. The server's /openapi.json has all the rest.
+// The shapes that the client hands out. Those of the game itself are generated, in schema.ts.
+/** @import { Added } from "./commands.js" */
+/** @import * as schema from "./schema.js" */
 
 /** @typedef {"connecting" | "online" | "offline" | "closed"} Status */
 /** @typedef {{seq: number, hash: string}} Head */
@@ -9,14 +11,7 @@
 /** @typedef {{op: string, path: string, value?: unknown}} Operation */
 /** @typedef {{pinned: string, presented: string}} KeyChange */
 
-/**
- * @typedef {object} Member
- * @property {string} id
- * @property {string} name
- * @property {"gm" | "player" | "spectator"} role
- * @property {string | null} side
- * @property {boolean} active
- */
+/** @typedef {schema.Member} Member */
 
 /**
  * @typedef {object} Pack A set of rules that the server has.
@@ -30,27 +25,11 @@
  * @property {string | null} console The address of its console module.
  */
 
-/**
- * @typedef {object} Move A legal command: `args`, plus one value for each key of `choose`.
- * @property {string} type
- * @property {string} label
- * @property {Record<string, any>} args
- * @property {Record<string, (string | number)[]>} choose
- */
+/** A legal command: `args`, plus one value for each key of `choose`. @typedef {schema.Move} Move */
 
 /** @typedef {{id: string, text: string, commands: string[], args: Record<string, any>, yours: boolean}} Question */
 
-/**
- * @typedef {{
- *   packs: string[],
- *   clock: number,
- *   characters: Record<string, any>,
- *   members: Record<string, Member>,
- *   witnesses: {arrival: number, member: string, key: string}[],
- *   actions: {commands: string[], characters: Record<string, string[]>, moves: Move[], questions?: Question[]},
- *   [part: string]: any,
- * }} State
- */
+/** @typedef {schema.View & {options: Record<Added, any>, [part: Added]: any}} State */
 
 /**
  * @typedef {object} Proof An entry of the log. A sealed one has no `salt` and no `body`.
@@ -67,18 +46,30 @@
  */
 
 /**
- * @typedef {object} LogEvent A sealed one has only `seq`, `hash`, `sealed` and `proof`.
+ * @template Type, Data
+ * @typedef {object} Shown
  * @property {number} seq
  * @property {string} hash
- * @property {boolean} [sealed]
- * @property {string} [time]
- * @property {string} [member]
- * @property {string} [command]
- * @property {string} [type]
- * @property {any} [data]
- * @property {string} [text]
+ * @property {undefined} [sealed]
+ * @property {string} time
+ * @property {string} member
+ * @property {string} command
+ * @property {Type} type
+ * @property {Data} data
+ * @property {string} text
  * @property {boolean} [undone]
  * @property {Proof} [proof]
+ */
+
+/**
+ * @typedef {{seq: number, hash: string, sealed: true, proof?: Proof}
+ *   & {[Key in "time" | "member" | "command" | "type" | "data" | "text" | "undone"]?: undefined}} Sealed
+ */
+
+/**
+ * Its `data` has a type once its `type` has been tested.
+ * @typedef {{[Type in keyof schema.Events]: Shown<Type, schema.Events[Type]>}[keyof schema.Events]
+ *   | Shown<Added, any> | Sealed} LogEvent
  */
 
 /**

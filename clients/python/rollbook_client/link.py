@@ -9,6 +9,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from rollbook_client.backoff import backoff
+from rollbook_client.tls import ssl_context
 from rollbook_client.values import Json, Timing
 
 PING = json.dumps({"op": "ping"})
@@ -55,8 +56,11 @@ class Link:
 
     async def _converse(self, hello: Callable[[], Json], received: Callable[[Json], None]) -> None:
         patience = 2 * self._timing.ping
+        ssl = ssl_context() if self._url.startswith("wss:") else None
         # A welcome holds the whole state, which has no set size.
-        socket = await connect(self._url, max_size=None, ping_interval=None, open_timeout=patience)
+        socket = await connect(
+            self._url, ssl=ssl, max_size=None, ping_interval=None, open_timeout=patience
+        )
         self._socket = socket
         try:
             await socket.send(json.dumps(hello()))

@@ -1,16 +1,16 @@
 """HTTP, with every failure as a RollbookError."""
 
 import re
-from functools import cache
 from typing import Any
 
 import httpx
 
 from rollbook_client.errors import RollbookError
+from rollbook_client.remembered import log
+from rollbook_client.tls import ssl_context
 
 # An import is verified before it is answered, which may take minutes.
 _TIMEOUT = httpx.Timeout(600, connect=10)
-_ssl_context = cache(httpx.create_ssl_context)
 
 
 def server_address(url: str) -> str:
@@ -34,13 +34,16 @@ class Routes:
         given = {name: value for name, value in (params or {}).items() if value is not None}
         content: dict[str, Any] = {"content" if isinstance(body, bytes | str) else "json": body}
         try:
-            async with httpx.AsyncClient(verify=_ssl_context(), timeout=_TIMEOUT) as http:
-                return await http.request(
+            async with httpx.AsyncClient(verify=ssl_context(), timeout=_TIMEOUT) as http:
+                response = await http.request(
                     method, url.copy_merge_params(given), headers=self._headers, **content
                 )
         except httpx.TransportError as error:
             message = f"{url.netloc.decode()} did not answer."
             raise RollbookError("unreachable", message, retry=True) from error
+        if ignored := response.headers.get("Rollbook-Ignored-Parameters"):
+            log.warning("%s ignored these query parameters: %s", url.path, ignored)
+        return response
 
     async def json(
         self, method: str, path: str, params: dict[str, Any] | None = None, body: object = None

@@ -1,4 +1,4 @@
-"""What the client hands to an app. State and events stay JSON: /openapi.json has their shapes."""
+"""What the client hands to an app. State and events stay JSON: schema.py has their shapes."""
 
 from dataclasses import dataclass
 from typing import Any, Literal

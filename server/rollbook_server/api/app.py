@@ -14,6 +14,7 @@ from rollbook_server.api import (
     evidence,
     health,
     hosting,
+    ignored,
     library,
     members,
     packs,
@@ -62,6 +63,7 @@ def create_app(services: Services, host_key: str, public_url: str | None) -> Fas
     for router in ROUTERS:
         app.include_router(router)
     answer_with_problems(app)
+    app.add_middleware(ignored.NamingIgnoredParameters)
     app.add_middleware(_WithHeaders)
     app.add_middleware(HeadAsGet)
     if services.settings.allowed_origins:
@@ -70,6 +72,7 @@ def create_app(services: Services, host_key: str, public_url: str | None) -> Fas
             allow_origins=services.settings.allowed_origins,
             allow_methods=["GET", "POST", "DELETE"],
             allow_headers=["Authorization", "Content-Type"],
+            expose_headers=[ignored.HEADER],
         )
     return app
 

@@ -9,6 +9,7 @@ from rollbook_domain.kernel.deciding.envelope import Envelope, Order, read_order
 from rollbook_domain.kernel.preview import Preview, preview
 from rollbook_server.api.access import Seated, services_of
 from rollbook_server.api.bodies import parse_json, read_bytes, reply, shaped
+from rollbook_server.api.schemas import Previewed
 from rollbook_server.live.frames import EventJson
 from rollbook_server.live.seats import Seat
 from rollbook_server.live.updates import events_json
@@ -37,7 +38,7 @@ async def give_command(request: Request, seat: Seated) -> Response:
 
 
 @router.post("/preview")
-@shaped(Envelope, Preview)
+@shaped(Previewed, Preview)
 async def preview_command(request: Request, seat: Seated) -> Response:
     """What a command would do. Nothing is stored or rolled, and its `id` may be left out."""
     order, limits = await _order(request, seat, id="preview"), services_of(request).limits

@@ -6,13 +6,15 @@ from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
 
 from rollbook_server.api.bodies import SHAPES, Shapes
+from rollbook_server.api.ignored import HEADER
 from rollbook_server.api.problems import Problem
 from rollbook_server.api.schemas import Schema, Schemas, prose
 
 _DESCRIPTION = (
     "The referee and the record of a tabletop game. The socket is described at /asyncapi.json. "
     "Ignore fields and event types that you do not know; the server refuses arguments that it "
-    "does not know."
+    "does not know. It ignores a query parameter that it does not know, and names it in the header "
+    f"{HEADER}."
 )
 _PROBLEMS = {
     401: "The token or the host key is missing, wrong or revoked.",

@@ -38,6 +38,10 @@ def prose(text: str | None) -> str:
     return "\n\n".join(" ".join(each.split()) for each in paragraphs)
 
 
+class Previewed:
+    """Stands for an `Envelope` whose `id` may be left out."""
+
+
 class Schemas:
     """Every command and event, and the other types that the server takes or sends.
 
@@ -51,20 +55,26 @@ class Schemas:
     ) -> None:
         self._rules = rules
         commands, events = rules.sendable, rules.events
-        taken, sent = map(self._own, taken), map(self._own, sent)
+        taken = [*map(self._own, taken)]
+        previews = Previewed in taken
+        taken, sent = [each for each in taken if each is not Previewed], map(self._own, sent)
         wrappers = {f"{name}Command" for name in commands} | {f"{name}Event" for name in events}
-        reserved = {"AnyCommand", "AnyEvent", *wrappers}
+        reserved = {"AnyCommand", "AnyPreview", "AnyEvent", *wrappers}
         self._taken = _Family([*commands.values(), Envelope, *taken], reserved, "Taken")
         reserved |= self._taken.components.keys()
         self._sent = _Family([*events.values(), Shown, Sealed, *sent], reserved, "Sent")
         self._sent.open_up()
         self.components = self._taken.components | self._sent.components
-        self._add_commands(self.components.pop(self._taken.names[Envelope]))
+        self._add_commands(envelope := self.components.pop(self._taken.names[Envelope]))
+        if previews:
+            self._add_previews(envelope)
         self._add_events(self.components.pop(self._sent.names[Shown]))
         del self.components[self._sent.names[Event]]
         self.components = dict(sorted(self.components.items()))
 
     def taken(self, kind: object) -> Schema:
+        if kind is Previewed:
+            return ref("AnyPreview")
         return ref("AnyCommand") if kind is Envelope else self._taken.schemas[self._own(kind)]
 
     def sent(self, kind: object) -> Schema:
@@ -89,6 +99,23 @@ class Schemas:
             "`expect` refuses it unless the log stands there, and `question` once that question "
             "has passed. `dice` are faces from real dice.",
             "oneOf": [ref(f"{name}Command") for name in self._rules.sendable],
+        }
+
+    def _add_previews(self, envelope: Schema) -> None:
+        """The envelope is given once, which keeps the document small."""
+        commands = [self.components[f"{name}Command"] for name in self._rules.sendable]
+        self.components["AnyPreview"] = {
+            **envelope,
+            "title": "AnyPreview",
+            "description": "A command as in AnyCommand, whose `id` may be left out.",
+            "required": ["type"],
+            "oneOf": [
+                {
+                    "properties": {key: each["properties"][key] for key in ("type", "args")},
+                    "required": [key for key in each["required"] if key != "id"],
+                }
+                for each in commands
+            ],
         }
 
     def _add_events(self, shown: Schema) -> None:

@@ -1,0 +1,2803 @@
+// Generated from the server's schemas by `python3 dev.py types`. Do not edit.
+
+export type Schema = Commands | Events | View;
+
+export interface Commands {
+  AddBookmark: AddBookmark;
+  AddNote: AddNote;
+  AdjustPowerPoints: AdjustPowerPoints;
+  AnswerCall: AnswerCall;
+  ApplyDamage: ApplyDamage;
+  AskForCheck: AskForCheck;
+  AssignSide: AssignSide;
+  Attack: Attack;
+  BeginEvening: BeginEvening;
+  Bid: Bid;
+  CallForInitiative: CallForInitiative;
+  CancelAttack: CancelAttack;
+  CancelCall: CancelCall;
+  CastPower: CastPower;
+  CastSpell: CastSpell;
+  ClearCondition: ClearCondition;
+  CloseCombat: CloseCombat;
+  Correct: Correct;
+  CreateCharacter: CreateCharacter;
+  DaemonicAttack: DaemonicAttack;
+  DealWarpCards: DealWarpCards;
+  Defend: Defend;
+  DefinePower: DefinePower;
+  DefineSpell: DefineSpell;
+  DefineTemplate: DefineTemplate;
+  DeployUnit: DeployUnit;
+  DestroyPower: DestroyPower;
+  EditCharacter: EditCharacter;
+  EditPower: EditPower;
+  EditSpell: EditSpell;
+  EditUnit: EditUnit;
+  EnablePack: EnablePack;
+  EndBattle: EndBattle;
+  EndConstantPower: EndConstantPower;
+  EndEncounter: EndEncounter;
+  EndTurn: EndTurn;
+  EnergyDrain: EnergyDrain;
+  ForgetAttack: ForgetAttack;
+  GiveItem: GiveItem;
+  HandOverCharacter: HandOverCharacter;
+  Heal: Heal;
+  HideCharacter: HideCharacter;
+  ImportLibrary: ImportLibrary;
+  ImportRoster: ImportRoster;
+  JoinEncounter: JoinEncounter;
+  LeaveEncounter: LeaveEncounter;
+  MoveInOrder: MoveInOrder;
+  MoveUnit: MoveUnit;
+  MoveUnits: MoveUnits;
+  NextRound: NextRound;
+  NextTurn: NextTurn;
+  Nullify: Nullify;
+  OpenDispute: OpenDispute;
+  OpenSecrets: OpenSecrets;
+  Override: Override;
+  Pass: Pass;
+  PassItem: PassItem;
+  PassTime: PassTime;
+  PsychicDuel: PsychicDuel;
+  Redo: Redo;
+  Reflect: Reflect;
+  RemoveBookmark: RemoveBookmark;
+  RemoveCounter: RemoveCounter;
+  RemoveModifier: RemoveModifier;
+  RemovePower: RemovePower;
+  RemoveSpell: RemoveSpell;
+  RemoveTemplate: RemoveTemplate;
+  RemoveUnit: RemoveUnit;
+  RetireCharacter: RetireCharacter;
+  RevealCharacter: RevealCharacter;
+  RevealRoll: RevealRoll;
+  RollCheck: RollCheck;
+  RollDice: RollDice;
+  RollInitiative: RollInitiative;
+  RuleOnDispute: RuleOnDispute;
+  SaveAttack: SaveAttack;
+  SetCondition: SetCondition;
+  SetCounter: SetCounter;
+  SetDefaultDefence: SetDefaultDefence;
+  SetModifier: SetModifier;
+  SetNotes: SetNotes;
+  SetOptions: SetOptions;
+  SetStatus: SetStatus;
+  SetUpBattle: SetUpBattle;
+  Spawn: Spawn;
+  StoreForce: StoreForce;
+  TakeItem: TakeItem;
+  Thwart: Thwart;
+  Undo: Undo;
+  UndoKeepingCorrections: UndoKeepingCorrections;
+  VeilCharacter: VeilCharacter;
+}
+/**
+ * Names a position in the log, the present one by default. A name in use is moved.
+ */
+export interface AddBookmark {
+  name: string;
+  at?: number | null;
+}
+/**
+ * Writes a note in the log. With `to` it is a whisper, which the GM can always read.
+ */
+export interface AddNote {
+  text: string;
+  to?: string[] | null;
+}
+/**
+ * Changes power points `by` an amount, or sets them `to` one, between 0 and the maximum. Whoever falls to 0 is knocked out.
+ */
+export interface AdjustPowerPoints {
+  target?: string | null;
+  targets?: string[];
+  by?: number | null;
+  to?: number | null;
+}
+/**
+ * Makes a roll that the GM has called for, by default the oldest asked of this character.
+ */
+export interface AnswerCall {
+  character: string;
+  call?: string | null;
+}
+/**
+ * Takes damage off S.D.C. and then off hit points, or with `direct` off hit points alone. `amount` is a number or dice, which are rolled once for all the targets.
+ */
+export interface ApplyDamage {
+  target?: string | null;
+  targets?: string[];
+  amount: number | string;
+  direct?: boolean;
+}
+/**
+ * Takes what RollCheck does, and asks each character's player to roll it with AnswerCall. Those that no player plays roll at once.
+ */
+export interface AskForCheck {
+  character?: string;
+  check:
+    | "charm"
+    | "coma"
+    | "custom"
+    | "fear"
+    | "impress"
+    | "intimidate"
+    | "poison"
+    | "psi"
+    | "skill"
+    | "statistic"
+    | "trust";
+  skill?: string | null;
+  statistic?: ("iq" | "luck" | "ma" | "me" | "pb" | "pe" | "per" | "pp" | "ps" | "spd") | null;
+  horror_factor?: number | null;
+  strength?: number | null;
+  medical_level?:
+    | number
+    | (
+        | "clinic"
+        | "doctor"
+        | "hospital"
+        | "major hospital"
+        | "major_hospital"
+        | "nurse"
+        | "unskilled"
+      )
+    | null;
+  opponent?: string | null;
+  opponent_modifiers?: Modifier[];
+  modifiers?: Modifier[];
+  secret?: boolean;
+  targets?: string[];
+  expression?: string | null;
+  comparison?: ("at_least" | "at_most" | "over" | "under") | null;
+  target?: number | null;
+  label?: string | null;
+}
+export interface Modifier {
+  source: string;
+  value: number;
+}
+/**
+ * Puts a player on a side, or on none. They see that side's hand from then on.
+ */
+export interface AssignSide {
+  member: string;
+  side?: string | null;
+}
+/**
+ * Strikes with d20 + P.P. bonus + modifiers: 5 hits, or 11 with a `location`. A hit awaits the target's Defend, unless that one is surprised, afraid or unable to act. `using` names a saved attack, which the other arguments add to or replace. Several targets share the roll. With `end_turn`, the attacker's turn then passes on.
+ */
+export interface Attack {
+  attacker: string;
+  target?: string | null;
+  targets?: string[];
+  damage?: number | string | null;
+  using?: string | null;
+  ranged?: boolean | null;
+  location?: string | null;
+  location_modifier?: number;
+  surprise?: boolean;
+  direct?: boolean;
+  modifiers?: Modifier[];
+  end_turn?: boolean;
+}
+/**
+ * Starts the next evening of the campaign. They are numbered from 1.
+ */
+export interface BeginEvening {
+  title: string;
+}
+/**
+ * Bids a number of force cards, or "ultimate": openly in answer to a duel, and in secret after Destroy Power, where the two sides bid in either order. The last bid rolls the dice, and its outcome is that of the challenger or the destroyer.
+ */
+export interface Bid {
+  side: string;
+  force?: number | "ultimate";
+}
+/**
+ * Like RollInitiative, but each player is asked to roll their own with AnswerCall, and takes their place then. The GM's characters, and those in a `group`, roll at once.
+ */
+export interface CallForInitiative {
+  combatants: Entrant[];
+}
+export interface Entrant {
+  character: string;
+  modifiers?: Modifier[];
+  group?: string | null;
+}
+/**
+ * Withdraws a hit that awaits a defence, by default the oldest on this character.
+ */
+export interface CancelAttack {
+  character: string;
+  attack?: string | null;
+}
+/**
+ * Withdraws a call for a roll, by default the oldest asked of this character.
+ */
+export interface CancelCall {
+  character: string;
+  call?: string | null;
+}
+/**
+ * Casts a power at a unit in its range, with a number of force cards or "ultimate". The other side then thwarts or passes. A preview gives the odds of activation if it passes.
+ */
+export interface CastPower {
+  psyker: string;
+  power: string;
+  target: string;
+  force?: number | "ultimate";
+}
+/**
+ * Casts a spell or uses a psy-power: d100 under the proficiency, helped by Power and by `extra_points`, hindered by a victim's Stress. The points are paid either way, and spending the last one knocks the caster out. Several targets share one payment and one roll.
+ */
+export interface CastSpell {
+  caster: string;
+  spell: string;
+  target?: string | null;
+  targets?: string[];
+  willing?: boolean;
+  extra_points?: number;
+  modifiers?: Modifier[];
+}
+/**
+ * Ends a condition, for each of the targets that has it.
+ */
+export interface ClearCondition {
+  target?: string | null;
+  targets?: string[];
+  condition: string;
+}
+/**
+ * Two units roll 2d6 + combat + stored force, and the lower is removed. A unit attacks once a turn, and not while a cast or a bid is open. The players judge contact.
+ */
+export interface CloseCombat {
+  attacker: string;
+  defender: string;
+}
+/**
+ * Gives an old command again with `args` merged over its own, or with other `faces` for those that were entered from real dice, or drops it. Every later command is decided again with the dice and cards that it had.
+ */
+export interface Correct {
+  command: string;
+  member?: string | null;
+  args?: {
+    [k: string]: any;
+  } | null;
+  drop?: boolean;
+  accept_dropped?: boolean;
+  faces?: number[] | null;
+}
+/**
+ * Adds a character or an object. An attribute that is left out is 10, or with `roll_attributes` is rolled. Hit points that are left out are P.E. + 1d6; an object has none. `copies` makes that many, as `goblin-1`, `goblin-2` and so on from any already there, each with its own rolls. With the option `players_keep_sheets`, a player may make their own.
+ */
+export interface CreateCharacter {
+  character: string;
+  name: string;
+  owner?: string | null;
+  attributes?: {
+    iq?: number;
+    luck?: number;
+    ma?: number;
+    me?: number;
+    pb?: number;
+    pe?: number;
+    per?: number;
+    power?: number;
+    pp?: number;
+    ps?: number;
+    spd?: number;
+    stress?: number;
+  };
+  hp?: number | string | null;
+  sdc?: number | string;
+  power_points?: number;
+  skills?: {
+    [k: string]: number;
+  };
+  spells?: {
+    [k: string]: number;
+  };
+  psychic?: "major" | "master" | "minor" | "none";
+  hidden?: boolean;
+  veiled?: boolean;
+  object?: boolean;
+  attacks?: {
+    [k: string]: SavedAttack;
+  };
+  modifiers?: StandingModifier[];
+  roll_attributes?: boolean;
+  copies?: number | null;
+  counters?: {
+    [k: string]: number | Counter;
+  };
+  items?: {
+    [k: string]: number | Item;
+  };
+  notes?: string | null;
+  gm_notes?: string | null;
+  actions?: number;
+  default_defence?: ("dodge" | "none" | "parry") | null;
+}
+export interface SavedAttack {
+  damage: number | string;
+  ranged?: boolean;
+  modifiers?: Modifier[];
+}
+export interface StandingModifier {
+  source: string;
+  value: number;
+  applies_to: (
+    | "cast"
+    | "charm"
+    | "coma"
+    | "damage"
+    | "dodge"
+    | "fear"
+    | "incoming_strike"
+    | "initiative"
+    | "intimidate"
+    | "melee_damage"
+    | "melee_strike"
+    | "parry"
+    | "poison"
+    | "psi"
+    | "ranged_damage"
+    | "ranged_strike"
+    | "skill"
+    | "statistic"
+    | "strike"
+  )[];
+}
+export interface Counter {
+  value: number;
+  max?: number | null;
+}
+export interface Item {
+  count?: number;
+  note?: string | null;
+}
+/**
+ * Plays Daemonic Attack in the thwart step: a d6 on the battle's table. After `nothing` the side still thwarts or passes. A preview gives the odds of each result.
+ */
+export interface DaemonicAttack {
+  side: string;
+}
+/**
+ * Starts a turn: rolls for initiative and warp energy, and deals. Either side may. Only the GM may name who has the `initiative`, or give `cards` from a real deck in dealing order.
+ */
+export interface DealWarpCards {
+  initiative?: string | null;
+  cards?:
+    | (
+        | "daemonic_attack"
+        | "destroy_power"
+        | "energy_drain"
+        | "force"
+        | "nullify"
+        | "psychic_duel"
+        | "reflection"
+        | "ultimate_force"
+      )[]
+    | null;
+}
+/**
+ * Answers a hit, by default the oldest on this character. A dodge or a parry is d20 + P.P. bonus + modifiers, and must reach the attacker's total. `none` takes the hit, and is open even to one who can no longer act.
+ */
+export interface Defend {
+  character: string;
+  move: "dodge" | "none" | "parry";
+  attack?: string | null;
+  modifiers?: Modifier[];
+}
+/**
+ * Defines a psychic power. Its `effect` is applied at once, and a constant one then stays in play on a target that is left standing. Shields do not save against a physical one.
+ */
+export interface DefinePower {
+  power: string;
+  name: string;
+  target_number: number;
+  range_cm: number;
+  constant?: boolean;
+  physical?: boolean;
+  effect?: "destroy" | "none";
+  description?: string | null;
+}
+/**
+ * Adds a spell or a psy-power, with its cost in power points and any effect that the server is to apply. Everyone can read it, unless it is `hidden`: then only the GM and the players of those who know it can, until it is cast in sight.
+ */
+export interface DefineSpell {
+  spell: string;
+  name: string;
+  cost: number;
+  kind?: "psy_power" | "spell";
+  effect?: Effect | null;
+  description?: string | null;
+  hidden?: boolean;
+}
+export interface Effect {
+  damage?: number | string | null;
+  heal?: number | string | null;
+  condition?: string | null;
+  minutes?: number | null;
+  psi_save?: boolean;
+  save_modifier?: number;
+  direct?: boolean;
+}
+/**
+ * Keeps a sheet for Spawn, with its dice unrolled. It takes what CreateCharacter does, and replaces any template of that id. Only the GM can read it.
+ */
+export interface DefineTemplate {
+  template: string;
+  name: string;
+  owner?: string | null;
+  attributes?: {
+    iq?: number;
+    luck?: number;
+    ma?: number;
+    me?: number;
+    pb?: number;
+    pe?: number;
+    per?: number;
+    power?: number;
+    pp?: number;
+    ps?: number;
+    spd?: number;
+    stress?: number;
+  };
+  hp?: number | string | null;
+  sdc?: number | string;
+  power_points?: number;
+  skills?: {
+    [k: string]: number;
+  };
+  spells?: {
+    [k: string]: number;
+  };
+  psychic?: "major" | "master" | "minor" | "none";
+  hidden?: boolean;
+  veiled?: boolean;
+  object?: boolean;
+  attacks?: {
+    [k: string]: SavedAttack;
+  };
+  modifiers?: StandingModifier[];
+  roll_attributes?: boolean;
+  copies?: number | null;
+  counters?: {
+    [k: string]: number | Counter;
+  };
+  items?: {
+    [k: string]: number | Item;
+  };
+  notes?: string | null;
+  gm_notes?: string | null;
+  actions?: number;
+  default_defence?: ("dodge" | "none" | "parry") | null;
+}
+/**
+ * Puts a unit on the table at `x`, `y` in centimetres; a player may only between turns. With `copies`, they stand in ranks of ten, `spacing_cm` apart, and are numbered `unit-1`, `unit-2`… or on from those already there. A unit whose place is taken gets the next free one.
+ */
+export interface DeployUnit {
+  unit: string;
+  side: string;
+  name: string;
+  x: number;
+  y: number;
+  powers?: string[];
+  shielded?: boolean;
+  force_weapon?: boolean;
+  combat?: number;
+  copies?: number;
+  spacing_cm?: number;
+}
+/**
+ * Plays Destroy Power with a psyker within 15 cm of the cast, which is nullified with no roll. Both sides then Bid in secret for the power itself.
+ */
+export interface DestroyPower {
+  psyker: string;
+}
+/**
+ * Changes the parts of a sheet that are given. Attributes, skills and spells are merged into the old ones, and null removes a skill or a spell. A lower maximum cuts its pool down; a higher one does not fill it. `by` then changes numbers by amounts or by dice, as a new level does. Status follows the new numbers, but the dead stay dead.
+ */
+export interface EditCharacter {
+  character: string;
+  name?: string | null;
+  attributes?: {
+    iq?: number;
+    luck?: number;
+    ma?: number;
+    me?: number;
+    pb?: number;
+    pe?: number;
+    per?: number;
+    power?: number;
+    pp?: number;
+    ps?: number;
+    spd?: number;
+    stress?: number;
+  };
+  hp?: number | null;
+  max_hp?: number | null;
+  sdc?: number | null;
+  max_sdc?: number | null;
+  max_power_points?: number | null;
+  skills?: {
+    [k: string]: number | null;
+  };
+  spells?: {
+    [k: string]: number | null;
+  };
+  psychic?: ("major" | "master" | "minor" | "none") | null;
+  actions?: number | null;
+  by?: Gains | null;
+  reason?: string | null;
+}
+export interface Gains {
+  max_hp?: number | string | null;
+  max_sdc?: number | string | null;
+  max_power_points?: number | string | null;
+  attributes?: {
+    iq?: number | string;
+    luck?: number | string;
+    ma?: number | string;
+    me?: number | string;
+    pb?: number | string;
+    pe?: number | string;
+    per?: number | string;
+    power?: number | string;
+    pp?: number | string;
+    ps?: number | string;
+    spd?: number | string;
+    stress?: number | string;
+  };
+  skills?: {
+    [k: string]: number | string;
+  };
+  spells?: {
+    [k: string]: number | string;
+  };
+  counters?: {
+    [k: string]: number | string;
+  };
+}
+/**
+ * Changes a power for every unit that has it, and for a cast of it that is still open. A `description` of null removes the old one.
+ */
+export interface EditPower {
+  power: string;
+  name?: string | null;
+  target_number?: number | null;
+  range_cm?: number | null;
+  constant?: boolean | null;
+  physical?: boolean | null;
+  effect?: ("destroy" | "none") | null;
+  description?: string | null;
+}
+/**
+ * Changes a spell for later casts. An `effect` or a `description` replaces the old one, and null removes it.
+ */
+export interface EditSpell {
+  spell: string;
+  name?: string | null;
+  cost?: number | null;
+  kind?: ("psy_power" | "spell") | null;
+  effect?: Effect | null;
+  description?: string | null;
+  hidden?: boolean | null;
+}
+/**
+ * Changes a unit. `alive: true` brings a removed one back, and taking a force weapon away returns its cards to the deck.
+ */
+export interface EditUnit {
+  unit: string;
+  name?: string | null;
+  powers?: string[] | null;
+  shielded?: boolean | null;
+  force_weapon?: boolean | null;
+  combat?: number | null;
+  psyked_out?: boolean | null;
+  alive?: boolean | null;
+}
+/**
+ * Adds a pack of rules to the session, with the packs that it requires.
+ */
+export interface EnablePack {
+  pack: string;
+}
+/**
+ * Ends the battle at any step, and clears its units and cards away. The powers stay defined.
+ */
+export interface EndBattle {}
+/**
+ * Takes a constant power out of play, with no card and no roll.
+ */
+export interface EndConstantPower {
+  psyker: string;
+  power: string;
+}
+/**
+ * Ends the fight. Hits that still await a defence lapse.
+ */
+export interface EndEncounter {}
+/**
+ * Ends the turn without waiting for passes, unless a cast or a bid is open.
+ */
+export interface EndTurn {}
+/**
+ * Plays Energy Drain in place of a cast. It empties both hands and leads to the end step.
+ */
+export interface EnergyDrain {
+  psyker: string;
+}
+/**
+ * Takes a saved attack off the sheet.
+ */
+export interface ForgetAttack {
+  character: string;
+  name: string;
+}
+/**
+ * Gives each target `count` of an item, on top of any that it has. A `note` replaces the item's old one.
+ */
+export interface GiveItem {
+  target?: string | null;
+  targets?: string[];
+  item: string;
+  count?: number;
+  note?: string | null;
+}
+/**
+ * Gives a character to another member, or with no `owner` to the GM.
+ */
+export interface HandOverCharacter {
+  target?: string | null;
+  targets?: string[];
+  owner?: string | null;
+}
+/**
+ * Restores hit points, S.D.C. or both, up to the maximum. Each is a number or dice. It ends a coma once hit points are above 0, and does nothing for the dead.
+ */
+export interface Heal {
+  target?: string | null;
+  targets?: string[];
+  hp?: number | string | null;
+  sdc?: number | string | null;
+}
+/**
+ * Takes a character out of the sight of all but the GM and its owner.
+ */
+export interface HideCharacter {
+  target?: string | null;
+  targets?: string[];
+}
+/**
+ * Adds every definition or none. `definitions` lists the `args` of each under its command, such as DefineSpell. An entry that the table already has is skipped if it is the same. If it differs it is replaced with `update`, and refused without.
+ */
+export interface ImportLibrary {
+  definitions: {
+    [k: string]: {
+      [k: string]: any;
+    }[];
+  };
+  update?: boolean;
+}
+/**
+ * Creates every character or none. Each item is the `args` of a CreateCharacter or a DefineSpell; a spell whose id is already defined is left as it is. The `changes` follow, and may be to any sheet.
+ */
+export interface ImportRoster {
+  characters: {
+    [k: string]: any;
+  }[];
+  spells?: {
+    [k: string]: any;
+  }[];
+  changes?: RosterChange[];
+}
+export interface RosterChange {
+  type:
+    | "AdjustPowerPoints"
+    | "EditCharacter"
+    | "GiveItem"
+    | "HandOverCharacter"
+    | "HideCharacter"
+    | "RevealCharacter"
+    | "SaveAttack"
+    | "SetCondition"
+    | "SetCounter"
+    | "SetDefaultDefence"
+    | "SetModifier"
+    | "SetNotes"
+    | "TakeItem"
+    | "VeilCharacter";
+  args: {
+    [k: string]: any;
+  };
+}
+/**
+ * Latecomers roll initiative and take their places. They go after anyone already in the fight who has the same total. The turn stays where it is.
+ */
+export interface JoinEncounter {
+  combatants: Entrant[];
+}
+/**
+ * Takes characters out of the order. If it was their turn, it passes on. Open hits stand.
+ */
+export interface LeaveEncounter {
+  target?: string | null;
+  targets?: string[];
+}
+/**
+ * Puts the `target` just `before` someone else in the order, or without that last. One who is moved back on their own turn has held it: those whom they let by go first.
+ */
+export interface MoveInOrder {
+  target: string;
+  before?: string | null;
+}
+/**
+ * Moves a unit to `x`, `y` in centimetres, unless a cast or a bid is open. The players judge how far it may go.
+ */
+export interface MoveUnit {
+  unit: string;
+  x: number;
+  y: number;
+}
+/**
+ * Moves several units at once, or none if one of them may not move.
+ */
+export interface MoveUnits {
+  moves: Destination[];
+}
+export interface Destination {
+  unit: string;
+  x: number;
+  y: number;
+}
+/**
+ * Begins a new melee round. The clock moves 15 seconds, just as it would for PassTime.
+ */
+export interface NextRound {}
+/**
+ * Gives the turn to the next in the order who can act and has an action left. When nobody has, a new round begins. A player may give it on their own turn.
+ */
+export interface NextTurn {}
+/**
+ * Plays Nullify, which works on 4+: against the open cast in the counter step, or in the dispel step against the constant `power` of an enemy `psyker`.
+ */
+export interface Nullify {
+  side: string;
+  psyker?: string | null;
+  power?: string | null;
+}
+/**
+ * Disputes a roll, or any other line of the log.
+ */
+export interface OpenDispute {
+  reason: string;
+  roll?: number | null;
+  seq?: number | null;
+}
+/**
+ * Opens to everyone the secret rolls between two lines of the log, with the sealed damage, healing and edits of the characters who took part, or only those of one `character`. It never opens a whisper, a hand in play, a template, a hidden spell or the GM's notes. No undo seals them again, so preview it first.
+ */
+export interface OpenSecrets {
+  after: number;
+  before?: number | null;
+  character?: string | null;
+}
+/**
+ * Gives a game command with its rules lifted: range, turn order, being able to act, and the like. `verdict` rules on its first check, whatever the dice show. Everyone sees the reason.
+ */
+export interface Override {
+  reason: string;
+  type: string;
+  args?: {
+    [k: string]: any;
+  };
+  verdict?: ("critical_failure" | "critical_success" | "failure" | "success") | null;
+}
+/**
+ * Lets a side's move go. Two passes in a row close the dispel step and the act step, and one from each side closes the turn. Against a cast, it declines to thwart or to counter.
+ */
+export interface Pass {
+  side: string;
+}
+/**
+ * Moves `count` of an item, with its note, from the `target` `to` another character.
+ */
+export interface PassItem {
+  target: string;
+  to: string;
+  item: string;
+  count?: number;
+}
+/**
+ * Moves the clock on by `minutes` or `seconds`. The knocked-out wake, conditions end, comas kill, and those who are `resting` regain power points, and heal if the options say so.
+ */
+export interface PassTime {
+  minutes?: number | null;
+  seconds?: number | null;
+  resting?: string[];
+}
+/**
+ * Plays Psychic Duel in place of a cast, against an enemy psyker at any distance, with an open bid of `force`. The other side's Bid settles it.
+ */
+export interface PsychicDuel {
+  psyker: string;
+  opponent: string;
+  force?: number | "ultimate";
+}
+/**
+ * Takes back the last undo, with the same dice, unless a game command has come since.
+ */
+export interface Redo {}
+/**
+ * Plays Reflection with a psyker within 15 cm of the cast. The target is spared, and the power goes 2d6 × 5 cm back towards its caster.
+ */
+export interface Reflect {
+  psyker: string;
+}
+/**
+ * Removes a bookmark.
+ */
+export interface RemoveBookmark {
+  name: string;
+}
+/**
+ * Takes a counter off each target that has it.
+ */
+export interface RemoveCounter {
+  target?: string | null;
+  targets?: string[];
+  counter: string;
+}
+/**
+ * Takes the standing modifier of this source off each target that has it.
+ */
+export interface RemoveModifier {
+  target?: string | null;
+  targets?: string[];
+  source: string;
+}
+/**
+ * Takes a power out of the library, out of play, and from every unit that has it.
+ */
+export interface RemovePower {
+  power: string;
+}
+/**
+ * Takes a spell out of the library, and off the sheet of everyone who knows it.
+ */
+export interface RemoveSpell {
+  spell: string;
+}
+/**
+ * Takes a template out of the library. The characters that were made from it stay.
+ */
+export interface RemoveTemplate {
+  template: string;
+}
+/**
+ * Takes a unit out of the battle, for a loss that the players have worked out themselves. Only the GM may while a cast or a bid is open, which ends it if the unit was part of it.
+ */
+export interface RemoveUnit {
+  unit: string;
+}
+/**
+ * Takes a character out of the game and out of any fight. Open hits by it or on it lapse, and its id is free again.
+ */
+export interface RetireCharacter {
+  target?: string | null;
+  targets?: string[];
+}
+/**
+ * Lifts one layer: a hidden character comes into sight and keeps any veil, and one in sight loses its veil. `sheet` says outright whether the sheet is shown.
+ */
+export interface RevealCharacter {
+  target?: string | null;
+  targets?: string[];
+  sheet?: boolean | null;
+}
+/**
+ * Opens a secret roll to everyone, with the other secret rolls that share its seed.
+ */
+export interface RevealRoll {
+  roll: number;
+}
+/**
+ * Rolls a check or a save. `skill` and `statistic` need the argument of that name, `fear` a `horror_factor`, `poison` a `strength`, `coma` a `medical_level`, and `intimidate`, `trust`, `charm` and `impress` an `opponent`. A `custom` check rolls an `expression`, and holds it to the number `target` by a `comparison`. Give a `character`, or `targets` who each roll, or both. A secret check is seen by the GM and whoever gave it.
+ */
+export interface RollCheck {
+  character?: string;
+  check:
+    | "charm"
+    | "coma"
+    | "custom"
+    | "fear"
+    | "impress"
+    | "intimidate"
+    | "poison"
+    | "psi"
+    | "skill"
+    | "statistic"
+    | "trust";
+  skill?: string | null;
+  statistic?: ("iq" | "luck" | "ma" | "me" | "pb" | "pe" | "per" | "pp" | "ps" | "spd") | null;
+  horror_factor?: number | null;
+  strength?: number | null;
+  medical_level?:
+    | number
+    | (
+        | "clinic"
+        | "doctor"
+        | "hospital"
+        | "major hospital"
+        | "major_hospital"
+        | "nurse"
+        | "unskilled"
+      )
+    | null;
+  opponent?: string | null;
+  opponent_modifiers?: Modifier[];
+  modifiers?: Modifier[];
+  secret?: boolean;
+  targets?: string[];
+  expression?: string | null;
+  comparison?: ("at_least" | "at_most" | "over" | "under") | null;
+  target?: number | null;
+  label?: string | null;
+}
+/**
+ * Rolls any dice expression, or with `6#` in front rolls it six times. With a `character`, its attributes may be terms, as in `2d6+PS`. A secret roll is seen by the roller and the GM.
+ */
+export interface RollDice {
+  expression: string;
+  purpose?: string | null;
+  secret?: boolean;
+  character?: string | null;
+}
+/**
+ * Starts an encounter, or gives the running one a new order. Each rolls d20 + P.P. bonus + modifiers. A natural 20 goes first, and ties are rolled again among the tied.
+ */
+export interface RollInitiative {
+  combatants: Entrant[];
+}
+/**
+ * Upholds or overturns what was disputed. To overturn changes the game only with a `remedy`, which takes the command out or throws the disputed roll again. The later commands are then decided anew, as in a correction.
+ */
+export interface RuleOnDispute {
+  ruling: "overturned" | "upheld";
+  roll?: number | null;
+  seq?: number | null;
+  note?: string | null;
+  remedy?: ("reroll" | "undo") | null;
+  accept_dropped?: boolean;
+}
+/**
+ * Keeps an attack on the sheet under a name, for Attack's `using`. The modifiers are to hit. It replaces any other of that name.
+ */
+export interface SaveAttack {
+  character: string;
+  name: string;
+  damage: number | string;
+  ranged?: boolean;
+  modifiers?: Modifier[];
+}
+/**
+ * Gives a condition for some `minutes` or `seconds`, or until it is cleared. Its `modifiers` enter the bearer's rolls while it lasts. One who is `afraid` cannot defend against the next attack.
+ */
+export interface SetCondition {
+  target?: string | null;
+  targets?: string[];
+  condition: string;
+  minutes?: number | null;
+  seconds?: number | null;
+  modifiers?: ConditionModifier[] | null;
+}
+export interface ConditionModifier {
+  value: number;
+  applies_to: (
+    | "cast"
+    | "charm"
+    | "coma"
+    | "damage"
+    | "dodge"
+    | "fear"
+    | "incoming_strike"
+    | "initiative"
+    | "intimidate"
+    | "melee_damage"
+    | "melee_strike"
+    | "parry"
+    | "poison"
+    | "psi"
+    | "ranged_damage"
+    | "ranged_strike"
+    | "skill"
+    | "statistic"
+    | "strike"
+  )[];
+}
+/**
+ * Keeps any named number, such as experience or money. Sets it `to` a number, or changes it `by` one or by dice, which are rolled once for all the targets. A new one starts from 0. With a `max` it is a pool, which stays between 0 and that.
+ */
+export interface SetCounter {
+  target?: string | null;
+  targets?: string[];
+  counter: string;
+  to?: number | null;
+  by?: number | string | null;
+  max?: number | null;
+  reason?: string | null;
+}
+/**
+ * From now on the character answers each hit by itself with this `move`. Without one, its player answers again.
+ */
+export interface SetDefaultDefence {
+  character: string;
+  move?: ("dodge" | "none" | "parry") | null;
+}
+/**
+ * Puts a standing modifier on a sheet, such as a combat skill, a level or armour. It enters every roll of the kinds in `applies_to`, and replaces any other of the same source.
+ */
+export interface SetModifier {
+  target?: string | null;
+  targets?: string[];
+  source: string;
+  value: number;
+  applies_to: (
+    | "cast"
+    | "charm"
+    | "coma"
+    | "damage"
+    | "dodge"
+    | "fear"
+    | "incoming_strike"
+    | "initiative"
+    | "intimidate"
+    | "melee_damage"
+    | "melee_strike"
+    | "parry"
+    | "poison"
+    | "psi"
+    | "ranged_damage"
+    | "ranged_strike"
+    | "skill"
+    | "statistic"
+    | "strike"
+  )[];
+}
+/**
+ * Rewrites the notes on a sheet, or without `notes` erases them. The `secret` ones are a second set, for the GM alone.
+ */
+export interface SetNotes {
+  target?: string | null;
+  targets?: string[];
+  notes?: string | null;
+  secret?: boolean;
+}
+/**
+ * Changes any of the session's options.
+ */
+export interface SetOptions {
+  knockout_dice?: ("2d30" | "3d20") | null;
+  roll_under?: ("inclusive" | "strict") | null;
+  natural_twenty_defence?: boolean | null;
+  coma_rolls?: (1 | 3) | null;
+  entered_dice?: ("anyone" | "gm" | "never") | null;
+  players_keep_sheets?: boolean | null;
+  rest_heals_hp?: number | null;
+  rest_heals_sdc?: number | null;
+  gm_declares?: boolean | null;
+  witnesses?: ("off" | "required" | "when_present") | null;
+}
+/**
+ * Wakes, revives, knocks out for some `minutes`, or kills. One who is brought back from a coma or from death has 1 hit point, and a mended object 1 S.D.C.
+ */
+export interface SetStatus {
+  target?: string | null;
+  targets?: string[];
+  status: "dead" | "ok" | "unconscious";
+  minutes?: number | null;
+}
+/**
+ * Starts a battle between two sides, which may have any names. `warp_dice` is 1d6 to 4d6. `deck` replaces the standard one, so a card left out is not in play. `store_cap` limits the cards in one force weapon.
+ */
+export interface SetUpBattle {
+  sides: string[];
+  warp_dice?: string | number;
+  deck?: {
+    daemonic_attack?: number;
+    destroy_power?: number;
+    energy_drain?: number;
+    force?: number;
+    nullify?: number;
+    psychic_duel?: number;
+    reflection?: number;
+    ultimate_force?: number;
+  } | null;
+  daemonic_table?: ("caster_removed" | "nothing" | "power_fails")[];
+  store_cap?: number | null;
+}
+/**
+ * Creates characters from a template, each with its own rolls. `copies` are numbered on from those already there. Whatever else is given takes the place of what the template says.
+ */
+export interface Spawn {
+  template: string;
+  copies?: number | null;
+  name?: string | null;
+  owner?: string | null;
+  hidden?: boolean | null;
+  veiled?: boolean | null;
+}
+/**
+ * In the end step, stores force cards in a psyker's force weapon for +1 each in close combat, or "ultimate" alone for an extra d6.
+ */
+export interface StoreForce {
+  psyker: string;
+  force?: number | "ultimate";
+}
+/**
+ * Takes `count` of an item from each target. With none left, it is off the sheet.
+ */
+export interface TakeItem {
+  target?: string | null;
+  targets?: string[];
+  item: string;
+  count?: number;
+}
+/**
+ * Commits force against the open cast, and its activation is rolled. A preview gives the odds of that roll.
+ */
+export interface Thwart {
+  side: string;
+  force?: number | "ultimate";
+}
+/**
+ * Puts the game back to position `to`, or to before the last game command or correction. A player may undo only their own last command, if it rolled and showed nothing.
+ */
+export interface Undo {
+  to?: number | null;
+}
+/**
+ * Undoes every game command that was given after position `to`, but keeps the corrections that have since been made to earlier ones. Undo takes it back, as it does a correction.
+ */
+export interface UndoKeepingCorrections {
+  to: number;
+}
+/**
+ * Keeps a sheet to the GM and its owner. The rest know the name, status and conditions.
+ */
+export interface VeilCharacter {
+  target?: string | null;
+  targets?: string[];
+}
+export interface Events {
+  CommandGiven: CommandGiven;
+  Intervened: Intervened;
+  CardsDrawn: CardsDrawn;
+  SeedsCommitted: SeedsCommitted;
+  DiceUsed: DiceUsed;
+  SeedKept: SeedKept;
+  RollsRevealed: RollsRevealed;
+  DealOpened: DealOpened;
+  DiceRolled: DiceRolled;
+  CommandsKept: CommandsKept;
+  Corrected: Corrected;
+  CommandRetold: CommandRetold;
+  CommandDropped: CommandDropped;
+  SecretsOpened: SecretsOpened;
+  Undone: Undone;
+  Redone: Redone;
+  RollsSetAside: RollsSetAside;
+  DisputeOpened: DisputeOpened;
+  DisputeRuled: DisputeRuled;
+  EveningBegan: EveningBegan;
+  MemberJoined: MemberJoined;
+  MemberRemoved: MemberRemoved;
+  SideAssigned: SideAssigned;
+  TokenIssued: TokenIssued;
+  NoteAdded: NoteAdded;
+  BookmarkSet: BookmarkSet;
+  OptionsSet: OptionsSet;
+  Overridden: Overridden;
+  PacksEnabled: PacksEnabled;
+  SessionStarted: SessionStarted;
+  SessionForked: SessionForked;
+  TokensEnded: TokensEnded;
+  WitnessArrived: WitnessArrived;
+  WitnessLeft: WitnessLeft;
+  CommandWaiting: CommandWaiting;
+  RollDeclared: RollDeclared;
+  RollVoided: RollVoided;
+  CharacterSeen: CharacterSeen;
+  CharacterCreated: CharacterCreated;
+  SheetEdited: SheetEdited;
+  LargeSheetEdited: LargeSheetEdited;
+  TemplateDefined: TemplateDefined;
+  TemplateRemoved: TemplateRemoved;
+  Damaged: Damaged;
+  Healed: Healed;
+  ComaEnded: ComaEnded;
+  PowerPointsSpent: PowerPointsSpent;
+  PowerPointsAdjusted: PowerPointsAdjusted;
+  KnockedOut: KnockedOut;
+  ConditionSet: ConditionSet;
+  ConditionModifiersSet: ConditionModifiersSet;
+  ConditionTimed: ConditionTimed;
+  ConditionCleared: ConditionCleared;
+  FearFaced: FearFaced;
+  TimePassed: TimePassed;
+  TimePassedUnseen: TimePassedUnseen;
+  CharacterConcealed: CharacterConcealed;
+  SheetShown: SheetShown;
+  CharacterRevealed: CharacterRevealed;
+  HandedOver: HandedOver;
+  CharacterRetired: CharacterRetired;
+  CounterSet: CounterSet;
+  CounterRemoved: CounterRemoved;
+  ItemGained: ItemGained;
+  ItemLost: ItemLost;
+  NotesSet: NotesSet;
+  GmNotesSet: GmNotesSet;
+  HiddenSpellsSet: HiddenSpellsSet;
+  ProficiencyHidden: ProficiencyHidden;
+  ProficiencyShown: ProficiencyShown;
+  SpellDefined: SpellDefined;
+  SpellRemoved: SpellRemoved;
+  SpellHidden: SpellHidden;
+  SpellRevealed: SpellRevealed;
+  SpellShared: SpellShared;
+  SpellCast: SpellCast;
+  Checked: Checked;
+  TurnBegan: TurnBegan;
+  Attacked: Attacked;
+  BlowKept: BlowKept;
+  DamageWorkedOut: DamageWorkedOut;
+  Defended: Defended;
+  AttackCancelled: AttackCancelled;
+  OrderSet: OrderSet;
+  OpenHitsSet: OpenHitsSet;
+  RollCalledFor: RollCalledFor;
+  CallClosed: CallClosed;
+  PowerDefined: PowerDefined;
+  PowerEdited: PowerEdited;
+  PowerRemoved: PowerRemoved;
+  BattleSetUp: BattleSetUp;
+  BattleEnded: BattleEnded;
+  UnitsDeployed: UnitsDeployed;
+  UnitsMoved: UnitsMoved;
+  ContestCalledOff: ContestCalledOff;
+  UnitEdited: UnitEdited;
+  HandDealt: HandDealt;
+  WarpCardsDealt: WarpCardsDealt;
+  PsykerDazed: PsykerDazed;
+  StepReached: StepReached;
+  SidePassed: SidePassed;
+  BattleTurnEnded: BattleTurnEnded;
+  PowerCast: PowerCast;
+  PowerThwarted: PowerThwarted;
+  PowerSettled: PowerSettled;
+  ConstantPowerRaised: ConstantPowerRaised;
+  UnitRemoved: UnitRemoved;
+  ConstantPowerLapsed: ConstantPowerLapsed;
+  NullifyPlayed: NullifyPlayed;
+  DispelSettled: DispelSettled;
+  ConstantPowerEnded: ConstantPowerEnded;
+  ReflectionPlayed: ReflectionPlayed;
+  DaemonicAttackPlayed: DaemonicAttackPlayed;
+  DaemonStruck: DaemonStruck;
+  DuelDeclared: DuelDeclared;
+  DuelSettled: DuelSettled;
+  DestroyPowerPlayed: DestroyPowerPlayed;
+  DestructionSettled: DestructionSettled;
+  BidSealed: BidSealed;
+  BidShown: BidShown;
+  EnergyDrained: EnergyDrained;
+  ForceStored: ForceStored;
+  CloseCombatFought: CloseCombatFought;
+}
+export interface CommandGiven {
+  by: string;
+  type: string;
+  sent: string;
+  game: boolean;
+}
+export interface Intervened {
+  by: string;
+  kinds: (
+    "correction" | "edit" | "entered_dice" | "for_another" | "override" | "redo" | "token" | "undo"
+  )[];
+  acted_for: string[];
+}
+export interface CardsDrawn {
+  deck: string[];
+  cards: string[];
+  to: string[];
+  source: "entered" | "server";
+  reused: number | null;
+}
+export interface SeedsCommitted {
+  reason: "fork" | "import" | "reseed" | "start";
+  open: Commitment;
+  secret: Commitment;
+  key: string;
+}
+export interface Commitment {
+  number: number;
+  sha256: string;
+}
+export interface DiceUsed {
+  rolls: RollNotice[];
+  deals: DealNotice[];
+  open: OpenSeedUse | null;
+  secret: SecretSeedUse | null;
+  witnesses: string[];
+}
+export interface RollNotice {
+  roll: number;
+  seq: number;
+  source: "entered" | "server";
+  secret: boolean;
+  seeded: boolean;
+  replaces: number | null;
+}
+export interface DealNotice {
+  seq: number;
+  source: "entered" | "server";
+}
+export interface OpenSeedUse {
+  number: number;
+  committed_at: number;
+  seed: string;
+  binding: "command" | "id";
+  next: string;
+}
+export interface SecretSeedUse {
+  number: number;
+  committed_at: number;
+  next: string;
+}
+export interface SeedKept {
+  number: number;
+  seed: string;
+}
+export interface RollsRevealed {
+  rolls: number[];
+  opened: Opening[];
+  told: string[];
+}
+export interface Opening {
+  seq: number;
+  salt: string;
+  body: string;
+}
+export interface DealOpened {
+  deal: number;
+  opened: Opening[];
+  told: string[];
+}
+export interface DiceRolled {
+  roll: number;
+  member: string;
+  character: string | null;
+  kind: string;
+  who: string;
+  purpose: string;
+  source: "entered" | "server";
+  secret: boolean;
+  expression: string;
+  sides: number[];
+  faces: number[];
+  working: (number | ("*" | "+" | "-" | "/") | Pool)[];
+  modifiers: SentModifier[];
+  total: number;
+  naturals: Natural[];
+  checks: Judged[];
+  reused: Reused[];
+  replaces: number | null;
+}
+export interface Pool {
+  use: number[];
+  highest?: number | null;
+  lowest?: number | null;
+}
+export interface SentModifier {
+  source: string;
+  value: number;
+}
+export interface Natural {
+  low: number;
+  high: number;
+  verdict: "critical_failure" | "critical_success" | "failure" | "success";
+}
+export interface Judged {
+  target: Target;
+  verdict: "critical_failure" | "critical_success" | "failure" | "success";
+  ruled: ("critical_failure" | "critical_success" | "failure" | "success") | null;
+}
+export interface Target {
+  comparison: "at_least" | "at_most" | "over" | "under";
+  base: number;
+  modifiers: SentModifier[];
+  against: string | null;
+}
+export interface Reused {
+  face: number;
+  roll: number;
+  was: number;
+}
+export interface CommandsKept {
+  spans: number[][];
+}
+export interface Corrected {
+  to: number;
+  out: number[][];
+  back: number[][];
+  by: string;
+  at: number;
+  how: string;
+}
+export interface CommandRetold {
+  by: string;
+  member: string;
+  id: string;
+  type: string;
+  args: string;
+  at: number;
+  dice_at: number[];
+}
+export interface CommandDropped {
+  at: number;
+}
+export interface SecretsOpened {
+  after: number;
+  before: number;
+  character: string | null;
+  rolls: number;
+  lines: number;
+  withheld: number;
+  whole: boolean;
+}
+export interface Undone {
+  to: number;
+  out: number[][];
+  back: number[][];
+  by: string;
+}
+export interface Redone {
+  to: number;
+  out: number[][];
+  back: number[][];
+  by: string;
+}
+export interface RollsSetAside {
+  rolls: SetAside[];
+}
+export interface SetAside {
+  roll: number;
+  member: string;
+  kind: string;
+  character: string | null;
+  expression: string;
+  secret: boolean;
+  until_roll: number;
+}
+export interface DisputeOpened {
+  by: string;
+  seq: number;
+  roll: number | null;
+  reason: string;
+}
+export interface DisputeRuled {
+  by: string;
+  seq: number;
+  roll: number | null;
+  ruling: "overturned" | "upheld";
+  note: string | null;
+  remedy: ("reroll" | "undo") | null;
+}
+export interface EveningBegan {
+  number: number;
+  title: string;
+}
+export interface MemberJoined {
+  member: string;
+  name: string;
+  role: "gm" | "player" | "spectator";
+  side: string | null;
+}
+export interface MemberRemoved {
+  member: string;
+  name: string;
+}
+export interface SideAssigned {
+  member: string;
+  name: string;
+  side: string | null;
+}
+export interface TokenIssued {
+  member: string;
+  name: string;
+  keep: boolean;
+}
+export interface NoteAdded {
+  by: string;
+  note: string;
+  whispered_to: string[] | null;
+}
+export interface BookmarkSet {
+  name: string;
+  at: number | null;
+}
+export interface OptionsSet {
+  options: Options;
+  changed: string[];
+}
+export interface Options {
+  knockout_dice: "2d30" | "3d20";
+  roll_under: "inclusive" | "strict";
+  natural_twenty_defence: boolean;
+  coma_rolls: 1 | 3;
+  entered_dice: "anyone" | "gm" | "never";
+  players_keep_sheets: boolean;
+  rest_heals_hp: number;
+  rest_heals_sdc: number;
+  gm_declares: boolean;
+  witnesses?: "off" | "required" | "when_present";
+}
+export interface Overridden {
+  reason: string;
+}
+export interface PacksEnabled {
+  packs: string[];
+  added: string[];
+}
+export interface SessionStarted {
+  name: string;
+  options: Options;
+}
+export interface SessionForked {
+  name: string;
+  origin: Origin;
+}
+export interface Origin {
+  session: string;
+  name: string;
+  log: string;
+  seq: number;
+  hash: string;
+}
+export interface TokensEnded {
+  member: string;
+  name: string;
+  kept: number;
+}
+export interface WitnessArrived {
+  witness: Pledged;
+  head_seq: number;
+  head_hash: string;
+  signature: string;
+}
+export interface Pledged {
+  arrival: number;
+  member: string;
+  name: string;
+  role: "gm" | "player" | "spectator";
+  key: string;
+  pledge: string;
+}
+export interface WitnessLeft {
+  witness: Pledged;
+  reason: "chose" | "lost" | "off" | "reseeded" | "revoked" | "stopping";
+  signature: string | null;
+}
+export interface CommandWaiting {
+  waiting: Waiting;
+}
+export interface Waiting {
+  sent: string;
+  sent_salt: string;
+  draw_salt: string;
+}
+export interface RollDeclared {
+  by: string;
+  declaration: Declaration;
+  witnesses: Pledged[];
+  voids: number;
+}
+export interface Declaration {
+  member: string;
+  command: string;
+  sent: string;
+  run: "open" | "secret";
+  draw: string;
+  open: string;
+  secret: string;
+}
+export interface RollVoided {
+  by: string;
+  member: string;
+  reason: "failed" | "reseeded" | "unanswered";
+  answers: (string | null)[];
+  silent: Pledged[];
+}
+export interface CharacterSeen {
+  character: string;
+  name: string;
+  owner: string | null;
+  object: boolean;
+  status: "coma" | "dead" | "ok" | "unconscious";
+  conditions: {
+    [k: string]: number | null;
+  };
+}
+export interface CharacterCreated {
+  sheet: Character;
+}
+export interface Character {
+  id: string;
+  name: string;
+  owner: string | null;
+  hidden: boolean;
+  veiled: boolean;
+  object: boolean;
+  psychic: "major" | "master" | "minor" | "none";
+  attributes: Attributes;
+  hp: number;
+  max_hp: number;
+  sdc: number;
+  max_sdc: number;
+  power_points: number;
+  max_power_points: number;
+  rested: number;
+  status: "coma" | "dead" | "ok" | "unconscious";
+  wakes_at: number | null;
+  coma_since: number | null;
+  conditions: {
+    [k: string]: number | null;
+  };
+  off_guard: boolean;
+  skills: {
+    [k: string]: number;
+  };
+  spells: {
+    [k: string]: number;
+  };
+  attacks: {
+    [k: string]: SentSavedAttack;
+  };
+  modifiers: SentStandingModifier[];
+  counters: {
+    [k: string]: SentCounter;
+  };
+  items: {
+    [k: string]: SentItem;
+  };
+  notes: string | null;
+  actions: number;
+  default_defence: ("dodge" | "none" | "parry") | null;
+  condition_modifiers: {
+    [k: string]: SentConditionModifier[];
+  };
+  condition_turns: {
+    [k: string]: Turn;
+  };
+  convalesced: number;
+  hidden_spells: {
+    [k: string]: number;
+  };
+}
+export interface Attributes {
+  iq: number;
+  me: number;
+  ma: number;
+  ps: number;
+  pp: number;
+  pe: number;
+  pb: number;
+  spd: number;
+  per: number;
+  luck: number;
+  power: number;
+  stress: number;
+}
+export interface SentSavedAttack {
+  damage: number | string;
+  ranged: boolean;
+  modifiers: SentModifier[];
+}
+export interface SentStandingModifier {
+  source: string;
+  value: number;
+  applies_to: (
+    | "cast"
+    | "charm"
+    | "coma"
+    | "damage"
+    | "dodge"
+    | "fear"
+    | "incoming_strike"
+    | "initiative"
+    | "intimidate"
+    | "melee_damage"
+    | "melee_strike"
+    | "parry"
+    | "poison"
+    | "psi"
+    | "ranged_damage"
+    | "ranged_strike"
+    | "skill"
+    | "statistic"
+    | "strike"
+  )[];
+}
+export interface SentCounter {
+  value: number;
+  max: number | null;
+}
+export interface SentItem {
+  count: number;
+  note: string | null;
+}
+export interface SentConditionModifier {
+  value: number;
+  applies_to: (
+    | "cast"
+    | "charm"
+    | "coma"
+    | "damage"
+    | "dodge"
+    | "fear"
+    | "incoming_strike"
+    | "initiative"
+    | "intimidate"
+    | "melee_damage"
+    | "melee_strike"
+    | "parry"
+    | "poison"
+    | "psi"
+    | "ranged_damage"
+    | "ranged_strike"
+    | "skill"
+    | "statistic"
+    | "strike"
+  )[];
+}
+export interface Turn {
+  character: string | null;
+  action: number;
+}
+export interface SheetEdited {
+  sheet: Character;
+  edits: Edit[];
+  reason: string | null;
+}
+export interface Edit {
+  what: string;
+  was: number | string | null;
+  now: number | string | null;
+}
+export interface LargeSheetEdited {
+  character: string;
+  name: string;
+  changes: SheetChanges;
+  edits: Edit[];
+  reason: string | null;
+}
+export interface SheetChanges {
+  name?: string;
+  psychic?: "major" | "master" | "minor" | "none";
+  attributes?: Attributes;
+  hp?: number;
+  max_hp?: number;
+  sdc?: number;
+  max_sdc?: number;
+  power_points?: number;
+  max_power_points?: number;
+  rested?: number;
+  status?: "coma" | "dead" | "ok" | "unconscious";
+  wakes_at?: number | null;
+  coma_since?: number | null;
+  actions?: number;
+  default_defence?: ("dodge" | "none" | "parry") | null;
+  skills?: {
+    [k: string]: number | null;
+  };
+  spells?: {
+    [k: string]: number | null;
+  };
+  attacks?: {
+    [k: string]: SentSavedAttack | null;
+  };
+  modifiers?: {
+    [k: string]: SentStandingModifier | null;
+  };
+}
+export interface TemplateDefined {
+  template: string;
+  args: {
+    [k: string]: any;
+  };
+  replaced: boolean;
+}
+export interface TemplateRemoved {
+  template: string;
+  name: string;
+}
+export interface Damaged {
+  character: string;
+  name: string;
+  hp: number | null;
+  sdc: number;
+  status: "coma" | "dead" | "ok" | "unconscious";
+  coma_since: number | null;
+  amount: number;
+  direct: boolean;
+}
+export interface Healed {
+  character: string;
+  name: string;
+  hp: number | null;
+  sdc: number;
+  status: "coma" | "dead" | "ok" | "unconscious";
+  coma_since: number | null;
+  hp_gained: number;
+  sdc_gained: number;
+}
+export interface ComaEnded {
+  character: string;
+  name: string;
+  hp: number | null;
+  sdc: number;
+  status: "coma" | "dead" | "ok" | "unconscious";
+  coma_since: number | null;
+}
+export interface PowerPointsSpent {
+  character: string;
+  name: string;
+  spell_name: string;
+  cost: number;
+  extra_points: number;
+  paid: number;
+  power_points: number;
+}
+export interface PowerPointsAdjusted {
+  character: string;
+  name: string;
+  change: number;
+  power_points: number;
+  rested: number;
+}
+export interface KnockedOut {
+  character: string;
+  name: string;
+  minutes: number;
+  wakes_at: number;
+  status: "coma" | "dead" | "ok" | "unconscious";
+}
+export interface ConditionSet {
+  character: string;
+  name: string;
+  condition: string;
+  until: number | null;
+  seconds: number | null;
+}
+export interface ConditionModifiersSet {
+  character: string;
+  name: string;
+  condition: string;
+  modifiers: SentConditionModifier[];
+}
+export interface ConditionTimed {
+  character: string;
+  name: string;
+  condition: string;
+  turn: Turn;
+  turn_name: string | null;
+}
+export interface ConditionCleared {
+  character: string;
+  name: string;
+  condition: string;
+}
+export interface FearFaced {
+  character: string;
+  name: string;
+  afraid: boolean;
+  until: number | null;
+}
+export interface TimePassed {
+  changes: Passing[];
+  seconds: number;
+  clock: number;
+}
+export interface Passing {
+  character: string;
+  name: string;
+  status: ("coma" | "dead" | "ok" | "unconscious") | null;
+  conditions_ended: string[];
+  knockout_over: boolean;
+  rest: Rest | null;
+  mending: Mending | null;
+}
+export interface Rest {
+  regained: number;
+  power_points: number;
+  rested: number;
+}
+export interface Mending {
+  hp_gained: number;
+  sdc_gained: number;
+  hp: number;
+  sdc: number;
+  convalesced: number;
+}
+export interface TimePassedUnseen {
+  changes: Passing[];
+}
+export interface CharacterConcealed {
+  character: string;
+  name: string;
+  hidden: boolean;
+  veiled: boolean;
+}
+export interface SheetShown {
+  sheet: Character;
+}
+export interface CharacterRevealed {
+  character: string;
+  name: string;
+  owner: string | null;
+  object: boolean;
+  status: "coma" | "dead" | "ok" | "unconscious";
+  conditions: {
+    [k: string]: number | null;
+  };
+}
+export interface HandedOver {
+  character: string;
+  name: string;
+  owner: string | null;
+  owner_name: string | null;
+}
+export interface CharacterRetired {
+  character: string;
+  name: string;
+}
+export interface CounterSet {
+  character: string;
+  name: string;
+  counter: string;
+  was: number | null;
+  value: number;
+  max: number | null;
+  reason: string | null;
+}
+export interface CounterRemoved {
+  character: string;
+  name: string;
+  counter: string;
+}
+export interface ItemGained {
+  character: string;
+  name: string;
+  item: string;
+  count: number;
+  held: number;
+  note: string | null;
+  other: string | null;
+}
+export interface ItemLost {
+  character: string;
+  name: string;
+  item: string;
+  count: number;
+  held: number;
+  other: string | null;
+}
+export interface NotesSet {
+  character: string;
+  name: string;
+  notes: string | null;
+}
+export interface GmNotesSet {
+  character: string;
+  name: string;
+  notes: string | null;
+}
+export interface HiddenSpellsSet {
+  character: string;
+  name: string;
+  spells: {
+    [k: string]: number;
+  };
+  reason: string | null;
+}
+export interface ProficiencyHidden {
+  character: string;
+  name: string;
+  spell: string;
+}
+export interface ProficiencyShown {
+  character: string;
+  name: string;
+  spell: string;
+  spell_name: string;
+  proficiency: number;
+}
+export interface SpellDefined {
+  spell: Spell;
+  edited: boolean;
+}
+export interface Spell {
+  id: string;
+  name: string;
+  cost: number;
+  kind: "psy_power" | "spell";
+  effect: SentEffect | null;
+  description: string | null;
+  hidden: boolean;
+  shown_to: string[];
+}
+export interface SentEffect {
+  damage: number | string | null;
+  heal: number | string | null;
+  condition: string | null;
+  minutes: number | null;
+  psi_save: boolean;
+  save_modifier: number;
+  direct: boolean;
+}
+export interface SpellRemoved {
+  spell: string;
+  spell_name: string;
+}
+export interface SpellHidden {
+  spell: string;
+  spell_name: string;
+}
+export interface SpellRevealed {
+  spell: Spell;
+}
+export interface SpellShared {
+  spell: Spell;
+  member: string;
+  member_name: string;
+  shown: boolean;
+}
+export interface SpellCast {
+  caster: string;
+  name: string;
+  spell: string;
+  spell_name: string;
+  target: string | null;
+  target_name: string | null;
+  outcome: "failure" | "no_effect" | "resisted" | "success";
+}
+export interface Checked {
+  character: string;
+  name: string;
+  check:
+    | "charm"
+    | "coma"
+    | "custom"
+    | "fear"
+    | "impress"
+    | "intimidate"
+    | "poison"
+    | "psi"
+    | "skill"
+    | "statistic"
+    | "trust";
+  subject: string | null;
+  outcome: "critical_failure" | "critical_success" | "failure" | "success";
+}
+export interface TurnBegan {
+  round: number;
+  character: string;
+  name: string;
+  action: number;
+}
+export interface Attacked {
+  attacker: string;
+  name: string;
+  target: string;
+  target_name: string;
+  location: string | null;
+  outcome: "critical_failure" | "critical_hit" | "hit" | "miss";
+  helpless: ("afraid" | "surprised" | "unable") | null;
+  pending: PendingAttack | null;
+}
+export interface PendingAttack {
+  id: string;
+  attacker: string;
+  target: string;
+  total: number;
+  critical: boolean;
+  ranged: boolean;
+  location: string | null;
+  blow: Blow | null;
+}
+export interface Blow {
+  damage: number | string;
+  modifiers: SentModifier[];
+  direct: boolean;
+}
+export interface BlowKept {
+  name: string;
+  pending: PendingAttack;
+}
+export interface DamageWorkedOut {
+  attacker: string;
+  name: string;
+  base: number;
+  modifiers: SentModifier[];
+  critical: boolean;
+  amount: number;
+}
+export interface Defended {
+  attack: string;
+  attacker: string;
+  attacker_name: string;
+  character: string;
+  name: string;
+  move: "dodge" | "none" | "parry";
+  outcome: "failure" | "success";
+}
+export interface AttackCancelled {
+  attack: string;
+  attacker: string;
+  attacker_name: string;
+  character: string;
+  name: string;
+}
+export interface OrderSet {
+  encounter: Encounter | null;
+  names: string[];
+  news: "changed" | "ended" | "rolled";
+}
+export interface Encounter {
+  order: Combatant[];
+  round: number;
+  turn: string;
+}
+export interface Combatant {
+  character: string;
+  initiative: number | null;
+  natural_twenty: boolean;
+  action: number;
+}
+export interface OpenHitsSet {
+  pending: PendingAttack[];
+}
+export interface RollCalledFor {
+  call: Call;
+}
+export interface Call {
+  id: string;
+  character: string;
+  name: string;
+  member: string;
+  what: string;
+  args: {
+    [k: string]: any;
+  };
+  round: number | null;
+}
+export interface CallClosed {
+  call: string;
+  character: string;
+  name: string;
+  answered: boolean;
+}
+export interface PowerDefined {
+  power: Power;
+}
+export interface Power {
+  id: string;
+  name: string;
+  target_number: number;
+  range_mm: number;
+  constant: boolean;
+  physical: boolean;
+  effect: "destroy" | "none";
+  description: string | null;
+}
+export interface PowerEdited {
+  power: Power;
+  was: Power;
+}
+export interface PowerRemoved {
+  power: string;
+  power_name: string;
+}
+export interface BattleSetUp {
+  sides: string[];
+  settings: Settings;
+}
+export interface Settings {
+  warp_dice: string;
+  deck: {
+    daemonic_attack?: number;
+    destroy_power?: number;
+    energy_drain?: number;
+    force?: number;
+    nullify?: number;
+    psychic_duel?: number;
+    reflection?: number;
+    ultimate_force?: number;
+  };
+  daemonic_table: ("caster_removed" | "nothing" | "power_fails")[];
+  store_cap: number | null;
+}
+export interface BattleEnded {
+  standing: {
+    [k: string]: number;
+  };
+}
+export interface UnitsDeployed {
+  units: Unit[];
+}
+export interface Unit {
+  id: string;
+  side: string;
+  name: string;
+  x_mm: number;
+  y_mm: number;
+  powers: string[];
+  shielded: boolean;
+  force_weapon: boolean;
+  combat: number;
+  alive: boolean;
+  psyked_out: boolean;
+  stored: string[];
+}
+export interface UnitsMoved {
+  moves: Placed[];
+}
+export interface Placed {
+  unit: string;
+  name: string;
+  x_mm: number;
+  y_mm: number;
+}
+export interface ContestCalledOff {}
+export interface UnitEdited {
+  unit: Unit;
+  was: Unit;
+}
+export interface HandDealt {
+  side: string;
+  cards: string[];
+}
+export interface WarpCardsDealt {
+  turn: number;
+  initiative: string;
+  dealt: {
+    [k: string]: number;
+  };
+}
+export interface PsykerDazed {
+  psyker: string;
+  psyker_name: string;
+}
+export interface StepReached {
+  step: "act" | "bid" | "counter" | "dispel" | "end" | "idle" | "thwart";
+  waiting_for: string[];
+  passes: number;
+}
+export interface SidePassed {
+  side: string;
+}
+export interface BattleTurnEnded {
+  kept: {
+    [k: string]: string[];
+  };
+}
+export interface PowerCast {
+  side: string;
+  cards: (
+    | "daemonic_attack"
+    | "destroy_power"
+    | "energy_drain"
+    | "force"
+    | "nullify"
+    | "psychic_duel"
+    | "reflection"
+    | "ultimate_force"
+  )[];
+  psyker: string;
+  power: string;
+  target: string;
+  force: number | "ultimate";
+  psyker_name: string;
+  power_name: string;
+  target_name: string;
+}
+export interface PowerThwarted {
+  side: string;
+  cards: (
+    | "daemonic_attack"
+    | "destroy_power"
+    | "energy_drain"
+    | "force"
+    | "nullify"
+    | "psychic_duel"
+    | "reflection"
+    | "ultimate_force"
+  )[];
+  force: number | "ultimate";
+  needed: number;
+  power_name: string;
+}
+export interface PowerSettled {
+  psyker: string;
+  power: string;
+  target: string;
+  outcome: "failure" | "nullified" | "reflected" | "saved" | "success";
+  struck: string | null;
+  psyker_name: string;
+  power_name: string;
+  target_name: string;
+}
+export interface ConstantPowerRaised {
+  constant: Constant;
+  power_name: string;
+  target_name: string;
+}
+export interface Constant {
+  psyker: string;
+  power: string;
+  target: string;
+  side: string;
+}
+export interface UnitRemoved {
+  unit: string;
+  unit_name: string;
+  ended: string[];
+  returned: string[];
+}
+export interface ConstantPowerLapsed {
+  constant: Constant;
+  psyker_name: string;
+  power_name: string;
+  target_name: string;
+}
+export interface NullifyPlayed {
+  side: string;
+  cards: (
+    | "daemonic_attack"
+    | "destroy_power"
+    | "energy_drain"
+    | "force"
+    | "nullify"
+    | "psychic_duel"
+    | "reflection"
+    | "ultimate_force"
+  )[];
+  psyker_name: string;
+  power_name: string;
+}
+export interface DispelSettled {
+  constant: Constant;
+  outcome: "failure" | "nullified";
+  psyker_name: string;
+  power_name: string;
+}
+export interface ConstantPowerEnded {
+  constant: Constant;
+  psyker_name: string;
+  power_name: string;
+}
+export interface ReflectionPlayed {
+  side: string;
+  cards: (
+    | "daemonic_attack"
+    | "destroy_power"
+    | "energy_drain"
+    | "force"
+    | "nullify"
+    | "psychic_duel"
+    | "reflection"
+    | "ultimate_force"
+  )[];
+  psyker: string;
+  distance_mm: number;
+  psyker_name: string;
+  power_name: string;
+}
+export interface DaemonicAttackPlayed {
+  side: string;
+  cards: (
+    | "daemonic_attack"
+    | "destroy_power"
+    | "energy_drain"
+    | "force"
+    | "nullify"
+    | "psychic_duel"
+    | "reflection"
+    | "ultimate_force"
+  )[];
+  psyker: string;
+  psyker_name: string;
+}
+export interface DaemonStruck {
+  result: "caster_removed" | "nothing" | "power_fails";
+  psyker: string;
+  psyker_name: string;
+}
+export interface DuelDeclared {
+  side: string;
+  cards: (
+    | "daemonic_attack"
+    | "destroy_power"
+    | "energy_drain"
+    | "force"
+    | "nullify"
+    | "psychic_duel"
+    | "reflection"
+    | "ultimate_force"
+  )[];
+  psyker: string;
+  opponent: string;
+  force: number | "ultimate";
+  psyker_name: string;
+  opponent_name: string;
+}
+export interface DuelSettled {
+  outcome: "failure" | "success" | "tie";
+  loser: string | null;
+  loser_name: string | null;
+  ended: string[];
+}
+export interface DestroyPowerPlayed {
+  side: string;
+  cards: (
+    | "daemonic_attack"
+    | "destroy_power"
+    | "energy_drain"
+    | "force"
+    | "nullify"
+    | "psychic_duel"
+    | "reflection"
+    | "ultimate_force"
+  )[];
+  psyker: string;
+  caster: string;
+  power: string;
+  psyker_name: string;
+  power_name: string;
+}
+export interface DestructionSettled {
+  outcome: "failure" | "success";
+  caster: string;
+  power: string;
+  caster_name: string;
+  power_name: string;
+}
+export interface BidSealed {
+  side: string;
+  force: number | "ultimate";
+}
+export interface BidShown {
+  side: string;
+  cards: (
+    | "daemonic_attack"
+    | "destroy_power"
+    | "energy_drain"
+    | "force"
+    | "nullify"
+    | "psychic_duel"
+    | "reflection"
+    | "ultimate_force"
+  )[];
+  force: number | "ultimate";
+}
+export interface EnergyDrained {
+  side: string;
+  cards: (
+    | "daemonic_attack"
+    | "destroy_power"
+    | "energy_drain"
+    | "force"
+    | "nullify"
+    | "psychic_duel"
+    | "reflection"
+    | "ultimate_force"
+  )[];
+  psyker: string;
+  psyker_name: string;
+}
+export interface ForceStored {
+  side: string;
+  cards: (
+    | "daemonic_attack"
+    | "destroy_power"
+    | "energy_drain"
+    | "force"
+    | "nullify"
+    | "psychic_duel"
+    | "reflection"
+    | "ultimate_force"
+  )[];
+  psyker: string;
+  force: number | "ultimate";
+  psyker_name: string;
+}
+export interface CloseCombatFought {
+  attacker: string;
+  defender: string;
+  outcome: "failure" | "success" | "tie";
+  attacker_name: string;
+  defender_name: string;
+}
+export interface View {
+  options: Options;
+  clock: number;
+  characters: {
+    [k: string]: CharacterView;
+  };
+  spells: {
+    [k: string]: Spell;
+  };
+  encounter: EncounterView | null;
+  pending_attacks: AttackView[];
+  powers: {
+    [k: string]: Power;
+  };
+  battle: BattleView | null;
+  members: {
+    [k: string]: Member;
+  };
+  disputes: Dispute[];
+  bookmarks: {
+    [k: string]: number;
+  };
+  actions: Actions;
+  packs: string[];
+  evenings: Evening[];
+  witnesses: Witness[];
+  templates?: {
+    [k: string]: {
+      [k: string]: any;
+    };
+  };
+  gm_notes?: {
+    [k: string]: string;
+  };
+  calls?: Call[];
+}
+export interface CharacterView {
+  name: string;
+  owner: string | null;
+  hidden: boolean;
+  veiled: boolean;
+  object: boolean;
+  status: "coma" | "dead" | "ok" | "unconscious";
+  conditions: string[];
+  condition_ends?: {
+    [k: string]: number | null;
+  };
+  wakes_at?: number | null;
+  dies_at?: number | null;
+  hp?: number;
+  max_hp?: number;
+  sdc?: number;
+  max_sdc?: number;
+  power_points?: number;
+  max_power_points?: number;
+  psychic?: "major" | "master" | "minor" | "none";
+  attributes?: Attributes;
+  derived?: Derived;
+  skills?: {
+    [k: string]: number;
+  };
+  spells?: {
+    [k: string]: number;
+  };
+  attacks?: {
+    [k: string]: SentSavedAttack;
+  };
+  modifiers?: SentStandingModifier[];
+  counters?: {
+    [k: string]: SentCounter;
+  };
+  items?: {
+    [k: string]: SentItem;
+  };
+  notes?: string | null;
+  actions?: number;
+  default_defence?: ("dodge" | "none" | "parry") | null;
+  condition_modifiers?: {
+    [k: string]: SentConditionModifier[];
+  };
+  condition_turns?: {
+    [k: string]: Turn;
+  };
+}
+export interface Derived {
+  iq: number;
+  carry_lb: number;
+  lift_lb: number;
+  carry_minutes: number;
+  carry_minutes_running: number;
+  lift_melee_rounds: number;
+  run_yards_per_minute: number;
+  run_minutes: number;
+  bonuses: Bonuses;
+}
+export interface Bonuses {
+  skills: number;
+  fear_and_psi: number;
+  intimidate: number;
+  melee_damage: number;
+  combat: number;
+  coma: number;
+  poison: number;
+  charm: number;
+}
+export interface EncounterView {
+  order: string[];
+  round: number;
+  turn: string;
+  initiative: {
+    [k: string]: number;
+  };
+  action: number;
+  actions_left: {
+    [k: string]: number;
+  };
+}
+export interface AttackView {
+  id: string;
+  attacker: string;
+  target: string;
+  total: number;
+  critical: boolean;
+  ranged: boolean;
+  location: string | null;
+}
+export interface BattleView {
+  settings: Settings;
+  turn: number;
+  initiative: string | null;
+  step: "act" | "bid" | "counter" | "dispel" | "end" | "idle" | "thwart";
+  waiting_for: string[];
+  passes: number;
+  deck_size: number;
+  side_order: string[];
+  sides: {
+    [k: string]: SideView;
+  };
+  units: {
+    [k: string]: UnitView;
+  };
+  constants: ConstantView[];
+  cast: Cast | null;
+  contest: Contest | null;
+  acted: string[];
+  dazed: string[];
+  attacked: string[];
+  withstood: ConstantView[];
+}
+export interface SideView {
+  hand_size: number;
+  kept: string[];
+  hand?: string[];
+}
+export interface UnitView {
+  name: string;
+  side: string;
+  x: number;
+  y: number;
+  powers: string[];
+  shielded: boolean;
+  force_weapon: boolean;
+  combat: number;
+  alive: boolean;
+  psyked_out: boolean;
+  stored: string[];
+}
+export interface ConstantView {
+  psyker: string;
+  power: string;
+  target: string;
+}
+export interface Cast {
+  side: string;
+  psyker: string;
+  power: string;
+  target: string;
+  force: number | "ultimate";
+  thwart: number | "ultimate" | null;
+}
+export interface Contest {
+  card: "destroy_power" | "psychic_duel";
+  side: string;
+  challenger: string;
+  opponent: string;
+  power: string | null;
+  bids: {
+    [k: string]: number | "ultimate";
+  };
+}
+export interface Member {
+  id: string;
+  name: string;
+  role: "gm" | "player" | "spectator";
+  side: string | null;
+  active: boolean;
+}
+export interface Dispute {
+  seq: number;
+  roll: number | null;
+  member: string;
+  reason: string;
+  opened_at: number;
+  ruling: ("overturned" | "upheld") | null;
+  note: string | null;
+  remedy: ("reroll" | "undo") | null;
+  ruled_at: number | null;
+}
+export interface Actions {
+  commands: string[];
+  characters: {
+    [k: string]: string[];
+  };
+  moves: Move[];
+  questions?: OpenQuestion[];
+}
+export interface Move {
+  type: string;
+  label: string;
+  args: {
+    [k: string]: any;
+  };
+  choose: {
+    [k: string]: (string | number)[];
+  };
+}
+export interface OpenQuestion {
+  id: string;
+  text: string;
+  commands: string[];
+  args: {
+    [k: string]: any;
+  };
+  yours: boolean;
+}
+export interface Evening {
+  number: number;
+  title: string;
+  at: number;
+}
+export interface Witness {
+  arrival: number;
+  member: string;
+  key: string;
+}

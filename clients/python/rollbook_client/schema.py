@@ -1,0 +1,3033 @@
+# Generated from the server's schemas by `python3 dev.py types`. Do not edit.
+# ruff: noqa: E501
+# mypy: disable-error-code="performance-limit"
+from collections.abc import Mapping, Sequence
+from typing import (
+    Any,
+    Generic,
+    Literal,
+    NotRequired,
+    ParamSpec,
+    Protocol,
+    TypedDict,
+    TypeVar,
+    final,
+    overload,
+)
+
+
+class AddBookmark(TypedDict):
+    """Names a position in the log, the present one by default. A name in use is moved."""
+
+    name: str
+    at: NotRequired[int | None]
+
+
+class AddNote(TypedDict):
+    """Writes a note in the log. With `to` it is a whisper, which the GM can always read."""
+
+    text: str
+    to: NotRequired[Sequence[str] | None]
+
+
+class AdjustPowerPoints(TypedDict):
+    """Changes power points `by` an amount, or sets them `to` one, between 0 and the maximum. Whoever falls to 0 is knocked out."""
+
+    target: NotRequired[str | None]
+    targets: NotRequired[Sequence[str]]
+    by: NotRequired[int | None]
+    to: NotRequired[int | None]
+
+
+class AnswerCall(TypedDict):
+    """Makes a roll that the GM has called for, by default the oldest asked of this character."""
+
+    character: str
+    call: NotRequired[str | None]
+
+
+class ApplyDamage(TypedDict):
+    """Takes damage off S.D.C. and then off hit points, or with `direct` off hit points alone. `amount` is a number or dice, which are rolled once for all the targets."""
+
+    target: NotRequired[str | None]
+    targets: NotRequired[Sequence[str]]
+    amount: int | str
+    direct: NotRequired[bool]
+
+
+class AssignSide(TypedDict):
+    """Puts a player on a side, or on none. They see that side's hand from then on."""
+
+    member: str
+    side: NotRequired[str | None]
+
+
+class AttackCancelled(TypedDict):
+    attack: str
+    attacker: str
+    attacker_name: str
+    character: str
+    name: str
+
+
+class AttackView(TypedDict):
+    id: str
+    attacker: str
+    target: str
+    total: int
+    critical: bool
+    ranged: bool
+    location: str | None
+
+
+class Attributes(TypedDict):
+    iq: int
+    me: int
+    ma: int
+    ps: int
+    pp: int
+    pe: int
+    pb: int
+    spd: int
+    per: int
+    luck: int
+    power: int
+    stress: int
+
+
+class BattleEnded(TypedDict):
+    standing: Mapping[str, int]
+
+
+class BattleTurnEnded(TypedDict):
+    kept: Mapping[str, Sequence[str]]
+
+
+class BeginEvening(TypedDict):
+    """Starts the next evening of the campaign. They are numbered from 1."""
+
+    title: str
+
+
+class Bid(TypedDict):
+    """Bids a number of force cards, or "ultimate": openly in answer to a duel, and in secret after Destroy Power, where the two sides bid in either order. The last bid rolls the dice, and its outcome is that of the challenger or the destroyer."""
+
+    side: str
+    force: NotRequired[int | Literal["ultimate"]]
+
+
+class BidSealed(TypedDict):
+    side: str
+    force: int | Literal["ultimate"]
+
+
+class BidShown(TypedDict):
+    side: str
+    cards: Sequence[
+        Literal[
+            "daemonic_attack",
+            "destroy_power",
+            "energy_drain",
+            "force",
+            "nullify",
+            "psychic_duel",
+            "reflection",
+            "ultimate_force",
+        ]
+    ]
+    force: int | Literal["ultimate"]
+
+
+class Bonuses(TypedDict):
+    skills: int
+    fear_and_psi: int
+    intimidate: int
+    melee_damage: int
+    combat: int
+    coma: int
+    poison: int
+    charm: int
+
+
+class BookmarkSet(TypedDict):
+    name: str
+    at: int | None
+
+
+class Call(TypedDict):
+    id: str
+    character: str
+    name: str
+    member: str
+    what: str
+    args: Mapping[str, Any]
+    round: int | None
+
+
+class CallClosed(TypedDict):
+    call: str
+    character: str
+    name: str
+    answered: bool
+
+
+class CancelAttack(TypedDict):
+    """Withdraws a hit that awaits a defence, by default the oldest on this character."""
+
+    character: str
+    attack: NotRequired[str | None]
+
+
+class CancelCall(TypedDict):
+    """Withdraws a call for a roll, by default the oldest asked of this character."""
+
+    character: str
+    call: NotRequired[str | None]
+
+
+class CardsDrawn(TypedDict):
+    deck: Sequence[str]
+    cards: Sequence[str]
+    to: Sequence[str]
+    source: Literal["entered", "server"]
+    reused: int | None
+
+
+class Cast(TypedDict):
+    side: str
+    psyker: str
+    power: str
+    target: str
+    force: int | Literal["ultimate"]
+    thwart: int | Literal["ultimate"] | None
+
+
+class CastPower(TypedDict):
+    """Casts a power at a unit in its range, with a number of force cards or "ultimate". The other side then thwarts or passes. A preview gives the odds of activation if it passes."""
+
+    psyker: str
+    power: str
+    target: str
+    force: NotRequired[int | Literal["ultimate"]]
+
+
+class CharacterConcealed(TypedDict):
+    character: str
+    name: str
+    hidden: bool
+    veiled: bool
+
+
+class CharacterRetired(TypedDict):
+    character: str
+    name: str
+
+
+class CharacterRevealed(TypedDict):
+    character: str
+    name: str
+    owner: str | None
+    object: bool
+    status: Literal["coma", "dead", "ok", "unconscious"]
+    conditions: Mapping[str, int | None]
+
+
+class CharacterSeen(TypedDict):
+    character: str
+    name: str
+    owner: str | None
+    object: bool
+    status: Literal["coma", "dead", "ok", "unconscious"]
+    conditions: Mapping[str, int | None]
+
+
+class Checked(TypedDict):
+    character: str
+    name: str
+    check: Literal[
+        "charm",
+        "coma",
+        "custom",
+        "fear",
+        "impress",
+        "intimidate",
+        "poison",
+        "psi",
+        "skill",
+        "statistic",
+        "trust",
+    ]
+    subject: str | None
+    outcome: Literal["critical_failure", "critical_success", "failure", "success"]
+
+
+class ClearCondition(TypedDict):
+    """Ends a condition, for each of the targets that has it."""
+
+    target: NotRequired[str | None]
+    targets: NotRequired[Sequence[str]]
+    condition: str
+
+
+class CloseCombat(TypedDict):
+    """Two units roll 2d6 + combat + stored force, and the lower is removed. A unit attacks once a turn, and not while a cast or a bid is open. The players judge contact."""
+
+    attacker: str
+    defender: str
+
+
+class CloseCombatFought(TypedDict):
+    attacker: str
+    defender: str
+    outcome: Literal["failure", "success", "tie"]
+    attacker_name: str
+    defender_name: str
+
+
+class ComaEnded(TypedDict):
+    character: str
+    name: str
+    hp: int | None
+    sdc: int
+    status: Literal["coma", "dead", "ok", "unconscious"]
+    coma_since: int | None
+
+
+class Combatant(TypedDict):
+    character: str
+    initiative: int | None
+    natural_twenty: bool
+    action: int
+
+
+class CommandDropped(TypedDict):
+    at: int
+
+
+class CommandGiven(TypedDict):
+    by: str
+    type: str
+    sent: str
+    game: bool
+
+
+class CommandRetold(TypedDict):
+    by: str
+    member: str
+    id: str
+    type: str
+    args: str
+    at: int
+    dice_at: Sequence[int]
+
+
+class CommandsKept(TypedDict):
+    spans: Sequence[Sequence[int]]
+
+
+class Commitment(TypedDict):
+    number: int
+    sha256: str
+
+
+class ConditionCleared(TypedDict):
+    character: str
+    name: str
+    condition: str
+
+
+class ConditionModifier(TypedDict):
+    value: int
+    applies_to: Sequence[
+        Literal[
+            "cast",
+            "charm",
+            "coma",
+            "damage",
+            "dodge",
+            "fear",
+            "incoming_strike",
+            "initiative",
+            "intimidate",
+            "melee_damage",
+            "melee_strike",
+            "parry",
+            "poison",
+            "psi",
+            "ranged_damage",
+            "ranged_strike",
+            "skill",
+            "statistic",
+            "strike",
+        ]
+    ]
+
+
+class ConditionSet(TypedDict):
+    character: str
+    name: str
+    condition: str
+    until: int | None
+    seconds: int | None
+
+
+class Constant(TypedDict):
+    psyker: str
+    power: str
+    target: str
+    side: str
+
+
+class ConstantPowerEnded(TypedDict):
+    constant: Constant
+    psyker_name: str
+    power_name: str
+
+
+class ConstantPowerLapsed(TypedDict):
+    constant: Constant
+    psyker_name: str
+    power_name: str
+    target_name: str
+
+
+class ConstantPowerRaised(TypedDict):
+    constant: Constant
+    power_name: str
+    target_name: str
+
+
+class ConstantView(TypedDict):
+    psyker: str
+    power: str
+    target: str
+
+
+class Contest(TypedDict):
+    card: Literal["destroy_power", "psychic_duel"]
+    side: str
+    challenger: str
+    opponent: str
+    power: str | None
+    bids: Mapping[str, int | Literal["ultimate"]]
+
+
+class ContestCalledOff(TypedDict):
+    pass
+
+
+class Correct(TypedDict):
+    """Gives an old command again with `args` merged over its own, or with other `faces` for those that were entered from real dice, or drops it. Every later command is decided again with the dice and cards that it had."""
+
+    command: str
+    member: NotRequired[str | None]
+    args: NotRequired[Mapping[str, Any] | None]
+    drop: NotRequired[bool]
+    accept_dropped: NotRequired[bool]
+    faces: NotRequired[Sequence[int] | None]
+
+
+class Corrected(TypedDict):
+    to: int
+    out: Sequence[Sequence[int]]
+    back: Sequence[Sequence[int]]
+    by: str
+    at: int
+    how: str
+
+
+class Counter(TypedDict):
+    value: int
+    max: NotRequired[int | None]
+
+
+class CounterRemoved(TypedDict):
+    character: str
+    name: str
+    counter: str
+
+
+class CounterSet(TypedDict):
+    character: str
+    name: str
+    counter: str
+    was: int | None
+    value: int
+    max: int | None
+    reason: str | None
+
+
+class DaemonStruck(TypedDict):
+    result: Literal["caster_removed", "nothing", "power_fails"]
+    psyker: str
+    psyker_name: str
+
+
+class DaemonicAttack(TypedDict):
+    """Plays Daemonic Attack in the thwart step: a d6 on the battle's table. After `nothing` the side still thwarts or passes. A preview gives the odds of each result."""
+
+    side: str
+
+
+class DaemonicAttackPlayed(TypedDict):
+    side: str
+    cards: Sequence[
+        Literal[
+            "daemonic_attack",
+            "destroy_power",
+            "energy_drain",
+            "force",
+            "nullify",
+            "psychic_duel",
+            "reflection",
+            "ultimate_force",
+        ]
+    ]
+    psyker: str
+    psyker_name: str
+
+
+class Damaged(TypedDict):
+    character: str
+    name: str
+    hp: int | None
+    sdc: int
+    status: Literal["coma", "dead", "ok", "unconscious"]
+    coma_since: int | None
+    amount: int
+    direct: bool
+
+
+class DealNotice(TypedDict):
+    seq: int
+    source: Literal["entered", "server"]
+
+
+class DealWarpCards(TypedDict):
+    """Starts a turn: rolls for initiative and warp energy, and deals. Either side may. Only the GM may name who has the `initiative`, or give `cards` from a real deck in dealing order."""
+
+    initiative: NotRequired[str | None]
+    cards: NotRequired[
+        Sequence[
+            Literal[
+                "daemonic_attack",
+                "destroy_power",
+                "energy_drain",
+                "force",
+                "nullify",
+                "psychic_duel",
+                "reflection",
+                "ultimate_force",
+            ]
+        ]
+        | None
+    ]
+
+
+class Declaration(TypedDict):
+    member: str
+    command: str
+    sent: str
+    run: Literal["open", "secret"]
+    draw: str
+    open: str
+    secret: str
+
+
+class Defended(TypedDict):
+    attack: str
+    attacker: str
+    attacker_name: str
+    character: str
+    name: str
+    move: Literal["dodge", "none", "parry"]
+    outcome: Literal["failure", "success"]
+
+
+class DefinePower(TypedDict):
+    """Defines a psychic power. Its `effect` is applied at once, and a constant one then stays in play on a target that is left standing. Shields do not save against a physical one."""
+
+    power: str
+    name: str
+    target_number: int
+    range_cm: float
+    constant: NotRequired[bool]
+    physical: NotRequired[bool]
+    effect: NotRequired[Literal["destroy", "none"]]
+    description: NotRequired[str | None]
+
+
+class DeployUnit(TypedDict):
+    """Puts a unit on the table at `x`, `y` in centimetres; a player may only between turns. With `copies`, they stand in ranks of ten, `spacing_cm` apart, and are numbered `unit-1`, `unit-2`… or on from those already there. A unit whose place is taken gets the next free one."""
+
+    unit: str
+    side: str
+    name: str
+    x: float
+    y: float
+    powers: NotRequired[Sequence[str]]
+    shielded: NotRequired[bool]
+    force_weapon: NotRequired[bool]
+    combat: NotRequired[int]
+    copies: NotRequired[int]
+    spacing_cm: NotRequired[float]
+
+
+class Derived(TypedDict):
+    iq: int
+    carry_lb: int
+    lift_lb: int
+    carry_minutes: int
+    carry_minutes_running: int
+    lift_melee_rounds: int
+    run_yards_per_minute: int
+    run_minutes: int
+    bonuses: Bonuses
+
+
+class Destination(TypedDict):
+    unit: str
+    x: float
+    y: float
+
+
+class DestroyPower(TypedDict):
+    """Plays Destroy Power with a psyker within 15 cm of the cast, which is nullified with no roll. Both sides then Bid in secret for the power itself."""
+
+    psyker: str
+
+
+class DestroyPowerPlayed(TypedDict):
+    side: str
+    cards: Sequence[
+        Literal[
+            "daemonic_attack",
+            "destroy_power",
+            "energy_drain",
+            "force",
+            "nullify",
+            "psychic_duel",
+            "reflection",
+            "ultimate_force",
+        ]
+    ]
+    psyker: str
+    caster: str
+    power: str
+    psyker_name: str
+    power_name: str
+
+
+class DestructionSettled(TypedDict):
+    outcome: Literal["failure", "success"]
+    caster: str
+    power: str
+    caster_name: str
+    power_name: str
+
+
+class DispelSettled(TypedDict):
+    constant: Constant
+    outcome: Literal["failure", "nullified"]
+    psyker_name: str
+    power_name: str
+
+
+class Dispute(TypedDict):
+    seq: int
+    roll: int | None
+    member: str
+    reason: str
+    opened_at: int
+    ruling: Literal["overturned", "upheld"] | None
+    note: str | None
+    remedy: Literal["reroll", "undo"] | None
+    ruled_at: int | None
+
+
+class DisputeOpened(TypedDict):
+    by: str
+    seq: int
+    roll: int | None
+    reason: str
+
+
+class DisputeRuled(TypedDict):
+    by: str
+    seq: int
+    roll: int | None
+    ruling: Literal["overturned", "upheld"]
+    note: str | None
+    remedy: Literal["reroll", "undo"] | None
+
+
+class DuelDeclared(TypedDict):
+    side: str
+    cards: Sequence[
+        Literal[
+            "daemonic_attack",
+            "destroy_power",
+            "energy_drain",
+            "force",
+            "nullify",
+            "psychic_duel",
+            "reflection",
+            "ultimate_force",
+        ]
+    ]
+    psyker: str
+    opponent: str
+    force: int | Literal["ultimate"]
+    psyker_name: str
+    opponent_name: str
+
+
+class DuelSettled(TypedDict):
+    outcome: Literal["failure", "success", "tie"]
+    loser: str | None
+    loser_name: str | None
+    ended: Sequence[str]
+
+
+class Edit(TypedDict):
+    what: str
+    was: int | str | None
+    now: int | str | None
+
+
+class EditPower(TypedDict):
+    """Changes a power for every unit that has it, and for a cast of it that is still open. A `description` of null removes the old one."""
+
+    power: str
+    name: NotRequired[str | None]
+    target_number: NotRequired[int | None]
+    range_cm: NotRequired[float | None]
+    constant: NotRequired[bool | None]
+    physical: NotRequired[bool | None]
+    effect: NotRequired[Literal["destroy", "none"] | None]
+    description: NotRequired[str | None]
+
+
+class EditUnit(TypedDict):
+    """Changes a unit. `alive: true` brings a removed one back, and taking a force weapon away returns its cards to the deck."""
+
+    unit: str
+    name: NotRequired[str | None]
+    powers: NotRequired[Sequence[str] | None]
+    shielded: NotRequired[bool | None]
+    force_weapon: NotRequired[bool | None]
+    combat: NotRequired[int | None]
+    psyked_out: NotRequired[bool | None]
+    alive: NotRequired[bool | None]
+
+
+class Effect(TypedDict):
+    damage: NotRequired[int | str | None]
+    heal: NotRequired[int | str | None]
+    condition: NotRequired[str | None]
+    minutes: NotRequired[int | None]
+    psi_save: NotRequired[bool]
+    save_modifier: NotRequired[int]
+    direct: NotRequired[bool]
+
+
+class EnablePack(TypedDict):
+    """Adds a pack of rules to the session, with the packs that it requires."""
+
+    pack: str
+
+
+class Encounter(TypedDict):
+    order: Sequence[Combatant]
+    round: int
+    turn: str
+
+
+class EncounterView(TypedDict):
+    order: Sequence[str]
+    round: int
+    turn: str
+    initiative: Mapping[str, int]
+    action: int
+    actions_left: Mapping[str, int]
+
+
+class EndBattle(TypedDict):
+    """Ends the battle at any step, and clears its units and cards away. The powers stay defined."""
+
+
+class EndConstantPower(TypedDict):
+    """Takes a constant power out of play, with no card and no roll."""
+
+    psyker: str
+    power: str
+
+
+class EndEncounter(TypedDict):
+    """Ends the fight. Hits that still await a defence lapse."""
+
+
+class EndTurn(TypedDict):
+    """Ends the turn without waiting for passes, unless a cast or a bid is open."""
+
+
+class EnergyDrain(TypedDict):
+    """Plays Energy Drain in place of a cast. It empties both hands and leads to the end step."""
+
+    psyker: str
+
+
+class EnergyDrained(TypedDict):
+    side: str
+    cards: Sequence[
+        Literal[
+            "daemonic_attack",
+            "destroy_power",
+            "energy_drain",
+            "force",
+            "nullify",
+            "psychic_duel",
+            "reflection",
+            "ultimate_force",
+        ]
+    ]
+    psyker: str
+    psyker_name: str
+
+
+class Entry(TypedDict):
+    seq: int
+    first: int
+    last: int
+    log: str
+    prev: str
+    audience: str
+    commitment: str
+    hash: str
+    salt: NotRequired[str | None]
+    body: NotRequired[str | None]
+
+
+class Evening(TypedDict):
+    number: int
+    title: str
+    at: int
+
+
+class EveningBegan(TypedDict):
+    number: int
+    title: str
+
+
+class FearFaced(TypedDict):
+    character: str
+    name: str
+    afraid: bool
+    until: int | None
+
+
+class ForceStored(TypedDict):
+    side: str
+    cards: Sequence[
+        Literal[
+            "daemonic_attack",
+            "destroy_power",
+            "energy_drain",
+            "force",
+            "nullify",
+            "psychic_duel",
+            "reflection",
+            "ultimate_force",
+        ]
+    ]
+    psyker: str
+    force: int | Literal["ultimate"]
+    psyker_name: str
+
+
+class ForgetAttack(TypedDict):
+    """Takes a saved attack off the sheet."""
+
+    character: str
+    name: str
+
+
+class Gains(TypedDict):
+    max_hp: NotRequired[int | str | None]
+    max_sdc: NotRequired[int | str | None]
+    max_power_points: NotRequired[int | str | None]
+    attributes: NotRequired[
+        Mapping[
+            Literal[
+                "iq", "luck", "ma", "me", "pb", "pe", "per", "power", "pp", "ps", "spd", "stress"
+            ],
+            int | str,
+        ]
+    ]
+    skills: NotRequired[Mapping[str, int | str]]
+    spells: NotRequired[Mapping[str, int | str]]
+    counters: NotRequired[Mapping[str, int | str]]
+
+
+class GiveItem(TypedDict):
+    """Gives each target `count` of an item, on top of any that it has. A `note` replaces the item's old one."""
+
+    target: NotRequired[str | None]
+    targets: NotRequired[Sequence[str]]
+    item: str
+    count: NotRequired[int]
+    note: NotRequired[str | None]
+
+
+class GmNotesSet(TypedDict):
+    character: str
+    name: str
+    notes: str | None
+
+
+class HandDealt(TypedDict):
+    side: str
+    cards: Sequence[str]
+
+
+class HandOverCharacter(TypedDict):
+    """Gives a character to another member, or with no `owner` to the GM."""
+
+    target: NotRequired[str | None]
+    targets: NotRequired[Sequence[str]]
+    owner: NotRequired[str | None]
+
+
+class HandedOver(TypedDict):
+    character: str
+    name: str
+    owner: str | None
+    owner_name: str | None
+
+
+class Heal(TypedDict):
+    """Restores hit points, S.D.C. or both, up to the maximum. Each is a number or dice. It ends a coma once hit points are above 0, and does nothing for the dead."""
+
+    target: NotRequired[str | None]
+    targets: NotRequired[Sequence[str]]
+    hp: NotRequired[int | str | None]
+    sdc: NotRequired[int | str | None]
+
+
+class Healed(TypedDict):
+    character: str
+    name: str
+    hp: int | None
+    sdc: int
+    status: Literal["coma", "dead", "ok", "unconscious"]
+    coma_since: int | None
+    hp_gained: int
+    sdc_gained: int
+
+
+class HiddenSpellsSet(TypedDict):
+    character: str
+    name: str
+    spells: Mapping[str, int]
+    reason: str | None
+
+
+class HideCharacter(TypedDict):
+    """Takes a character out of the sight of all but the GM and its owner."""
+
+    target: NotRequired[str | None]
+    targets: NotRequired[Sequence[str]]
+
+
+class ImportLibrary(TypedDict):
+    """Adds every definition or none. `definitions` lists the `args` of each under its command, such as DefineSpell. An entry that the table already has is skipped if it is the same. If it differs it is replaced with `update`, and refused without."""
+
+    definitions: Mapping[str, Sequence[Mapping[str, Any]]]
+    update: NotRequired[bool]
+
+
+class Intervened(TypedDict):
+    by: str
+    kinds: Sequence[
+        Literal[
+            "correction", "edit", "entered_dice", "for_another", "override", "redo", "token", "undo"
+        ]
+    ]
+    acted_for: Sequence[str]
+
+
+class Item(TypedDict):
+    count: NotRequired[int]
+    note: NotRequired[str | None]
+
+
+class ItemGained(TypedDict):
+    character: str
+    name: str
+    item: str
+    count: int
+    held: int
+    note: str | None
+    other: str | None
+
+
+class ItemLost(TypedDict):
+    character: str
+    name: str
+    item: str
+    count: int
+    held: int
+    other: str | None
+
+
+class KnockedOut(TypedDict):
+    character: str
+    name: str
+    minutes: int
+    wakes_at: int
+    status: Literal["coma", "dead", "ok", "unconscious"]
+
+
+class LeaveEncounter(TypedDict):
+    """Takes characters out of the order. If it was their turn, it passes on. Open hits stand."""
+
+    target: NotRequired[str | None]
+    targets: NotRequired[Sequence[str]]
+
+
+class Member(TypedDict):
+    id: str
+    name: str
+    role: Literal["gm", "player", "spectator"]
+    side: str | None
+    active: bool
+
+
+class MemberJoined(TypedDict):
+    member: str
+    name: str
+    role: Literal["gm", "player", "spectator"]
+    side: str | None
+
+
+class MemberRemoved(TypedDict):
+    member: str
+    name: str
+
+
+class Mending(TypedDict):
+    hp_gained: int
+    sdc_gained: int
+    hp: int
+    sdc: int
+    convalesced: int
+
+
+class Modifier(TypedDict):
+    source: str
+    value: int
+
+
+class Move(TypedDict):
+    type: str
+    label: str
+    args: Mapping[str, Any]
+    choose: Mapping[str, Sequence[str | int]]
+
+
+class MoveInOrder(TypedDict):
+    """Puts the `target` just `before` someone else in the order, or without that last. One who is moved back on their own turn has held it: those whom they let by go first."""
+
+    target: str
+    before: NotRequired[str | None]
+
+
+class MoveUnit(TypedDict):
+    """Moves a unit to `x`, `y` in centimetres, unless a cast or a bid is open. The players judge how far it may go."""
+
+    unit: str
+    x: float
+    y: float
+
+
+class MoveUnits(TypedDict):
+    """Moves several units at once, or none if one of them may not move."""
+
+    moves: Sequence[Destination]
+
+
+class Natural(TypedDict):
+    low: int
+    high: int
+    verdict: Literal["critical_failure", "critical_success", "failure", "success"]
+
+
+class NextRound(TypedDict):
+    """Begins a new melee round. The clock moves 15 seconds, just as it would for PassTime."""
+
+
+class NextTurn(TypedDict):
+    """Gives the turn to the next in the order who can act and has an action left. When nobody has, a new round begins. A player may give it on their own turn."""
+
+
+class NoteAdded(TypedDict):
+    by: str
+    note: str
+    whispered_to: Sequence[str] | None
+
+
+class NotesSet(TypedDict):
+    character: str
+    name: str
+    notes: str | None
+
+
+class Nullify(TypedDict):
+    """Plays Nullify, which works on 4+: against the open cast in the counter step, or in the dispel step against the constant `power` of an enemy `psyker`."""
+
+    side: str
+    psyker: NotRequired[str | None]
+    power: NotRequired[str | None]
+
+
+class NullifyPlayed(TypedDict):
+    side: str
+    cards: Sequence[
+        Literal[
+            "daemonic_attack",
+            "destroy_power",
+            "energy_drain",
+            "force",
+            "nullify",
+            "psychic_duel",
+            "reflection",
+            "ultimate_force",
+        ]
+    ]
+    psyker_name: str
+    power_name: str
+
+
+class OpenDispute(TypedDict):
+    """Disputes a roll, or any other line of the log."""
+
+    reason: str
+    roll: NotRequired[int | None]
+    seq: NotRequired[int | None]
+
+
+class OpenQuestion(TypedDict):
+    id: str
+    text: str
+    commands: Sequence[str]
+    args: Mapping[str, Any]
+    yours: bool
+
+
+class OpenSecrets(TypedDict):
+    """Opens to everyone the secret rolls between two lines of the log, with the sealed damage, healing and edits of the characters who took part, or only those of one `character`. It never opens a whisper, a hand in play, a template, a hidden spell or the GM's notes. No undo seals them again, so preview it first."""
+
+    after: int
+    before: NotRequired[int | None]
+    character: NotRequired[str | None]
+
+
+class OpenSeedUse(TypedDict):
+    number: int
+    committed_at: int
+    seed: str
+    binding: Literal["command", "id"]
+    next: str
+
+
+class Opening(TypedDict):
+    seq: int
+    salt: str
+    body: str
+
+
+class Options(TypedDict):
+    knockout_dice: Literal["2d30", "3d20"]
+    roll_under: Literal["inclusive", "strict"]
+    natural_twenty_defence: bool
+    coma_rolls: Literal[1, 3]
+    entered_dice: Literal["anyone", "gm", "never"]
+    players_keep_sheets: bool
+    rest_heals_hp: int
+    rest_heals_sdc: int
+    gm_declares: bool
+    witnesses: NotRequired[Literal["off", "required", "when_present"]]
+
+
+class OptionsSet(TypedDict):
+    options: Options
+    changed: Sequence[str]
+
+
+class OrderSet(TypedDict):
+    encounter: Encounter | None
+    names: Sequence[str]
+    news: Literal["changed", "ended", "rolled"]
+
+
+class Origin(TypedDict):
+    session: str
+    name: str
+    log: str
+    seq: int
+    hash: str
+
+
+class Overridden(TypedDict):
+    reason: str
+
+
+class Override(TypedDict):
+    """Gives a game command with its rules lifted: range, turn order, being able to act, and the like. `verdict` rules on its first check, whatever the dice show. Everyone sees the reason."""
+
+    reason: str
+    type: str
+    args: NotRequired[Mapping[str, Any]]
+    verdict: NotRequired[
+        Literal["critical_failure", "critical_success", "failure", "success"] | None
+    ]
+
+
+class PacksEnabled(TypedDict):
+    packs: Sequence[str]
+    added: Sequence[str]
+
+
+class Pass(TypedDict):
+    """Lets a side's move go. Two passes in a row close the dispel step and the act step, and one from each side closes the turn. Against a cast, it declines to thwart or to counter."""
+
+    side: str
+
+
+class PassItem(TypedDict):
+    """Moves `count` of an item, with its note, from the `target` `to` another character."""
+
+    target: str
+    to: str
+    item: str
+    count: NotRequired[int]
+
+
+class PassTime(TypedDict):
+    """Moves the clock on by `minutes` or `seconds`. The knocked-out wake, conditions end, comas kill, and those who are `resting` regain power points, and heal if the options say so."""
+
+    minutes: NotRequired[int | None]
+    seconds: NotRequired[int | None]
+    resting: NotRequired[Sequence[str]]
+
+
+class Placed(TypedDict):
+    unit: str
+    name: str
+    x_mm: int
+    y_mm: int
+
+
+class Pledged(TypedDict):
+    arrival: int
+    member: str
+    name: str
+    role: Literal["gm", "player", "spectator"]
+    key: str
+    pledge: str
+
+
+class Pool(TypedDict):
+    use: Sequence[int]
+    highest: NotRequired[int | None]
+    lowest: NotRequired[int | None]
+
+
+class Power(TypedDict):
+    id: str
+    name: str
+    target_number: int
+    range_mm: int
+    constant: bool
+    physical: bool
+    effect: Literal["destroy", "none"]
+    description: str | None
+
+
+class PowerCast(TypedDict):
+    side: str
+    cards: Sequence[
+        Literal[
+            "daemonic_attack",
+            "destroy_power",
+            "energy_drain",
+            "force",
+            "nullify",
+            "psychic_duel",
+            "reflection",
+            "ultimate_force",
+        ]
+    ]
+    psyker: str
+    power: str
+    target: str
+    force: int | Literal["ultimate"]
+    psyker_name: str
+    power_name: str
+    target_name: str
+
+
+class PowerDefined(TypedDict):
+    power: Power
+
+
+class PowerEdited(TypedDict):
+    power: Power
+    was: Power
+
+
+class PowerPointsAdjusted(TypedDict):
+    character: str
+    name: str
+    change: int
+    power_points: int
+    rested: int
+
+
+class PowerPointsSpent(TypedDict):
+    character: str
+    name: str
+    spell_name: str
+    cost: int
+    extra_points: int
+    paid: int
+    power_points: int
+
+
+class PowerRemoved(TypedDict):
+    power: str
+    power_name: str
+
+
+class PowerSettled(TypedDict):
+    psyker: str
+    power: str
+    target: str
+    outcome: Literal["failure", "nullified", "reflected", "saved", "success"]
+    struck: str | None
+    psyker_name: str
+    power_name: str
+    target_name: str
+
+
+class PowerThwarted(TypedDict):
+    side: str
+    cards: Sequence[
+        Literal[
+            "daemonic_attack",
+            "destroy_power",
+            "energy_drain",
+            "force",
+            "nullify",
+            "psychic_duel",
+            "reflection",
+            "ultimate_force",
+        ]
+    ]
+    force: int | Literal["ultimate"]
+    needed: int
+    power_name: str
+
+
+class ProficiencyHidden(TypedDict):
+    character: str
+    name: str
+    spell: str
+
+
+class ProficiencyShown(TypedDict):
+    character: str
+    name: str
+    spell: str
+    spell_name: str
+    proficiency: int
+
+
+class PsychicDuel(TypedDict):
+    """Plays Psychic Duel in place of a cast, against an enemy psyker at any distance, with an open bid of `force`. The other side's Bid settles it."""
+
+    psyker: str
+    opponent: str
+    force: NotRequired[int | Literal["ultimate"]]
+
+
+class PsykerDazed(TypedDict):
+    psyker: str
+    psyker_name: str
+
+
+class Redo(TypedDict):
+    """Takes back the last undo, with the same dice, unless a game command has come since."""
+
+
+class Redone(TypedDict):
+    to: int
+    out: Sequence[Sequence[int]]
+    back: Sequence[Sequence[int]]
+    by: str
+
+
+class Reflect(TypedDict):
+    """Plays Reflection with a psyker within 15 cm of the cast. The target is spared, and the power goes 2d6 × 5 cm back towards its caster."""
+
+    psyker: str
+
+
+class ReflectionPlayed(TypedDict):
+    side: str
+    cards: Sequence[
+        Literal[
+            "daemonic_attack",
+            "destroy_power",
+            "energy_drain",
+            "force",
+            "nullify",
+            "psychic_duel",
+            "reflection",
+            "ultimate_force",
+        ]
+    ]
+    psyker: str
+    distance_mm: int
+    psyker_name: str
+    power_name: str
+
+
+class RemoveBookmark(TypedDict):
+    """Removes a bookmark."""
+
+    name: str
+
+
+class RemoveCounter(TypedDict):
+    """Takes a counter off each target that has it."""
+
+    target: NotRequired[str | None]
+    targets: NotRequired[Sequence[str]]
+    counter: str
+
+
+class RemoveModifier(TypedDict):
+    """Takes the standing modifier of this source off each target that has it."""
+
+    target: NotRequired[str | None]
+    targets: NotRequired[Sequence[str]]
+    source: str
+
+
+class RemovePower(TypedDict):
+    """Takes a power out of the library, out of play, and from every unit that has it."""
+
+    power: str
+
+
+class RemoveSpell(TypedDict):
+    """Takes a spell out of the library, and off the sheet of everyone who knows it."""
+
+    spell: str
+
+
+class RemoveTemplate(TypedDict):
+    """Takes a template out of the library. The characters that were made from it stay."""
+
+    template: str
+
+
+class RemoveUnit(TypedDict):
+    """Takes a unit out of the battle, for a loss that the players have worked out themselves. Only the GM may while a cast or a bid is open, which ends it if the unit was part of it."""
+
+    unit: str
+
+
+class Rest(TypedDict):
+    regained: int
+    power_points: int
+    rested: int
+
+
+class RetireCharacter(TypedDict):
+    """Takes a character out of the game and out of any fight. Open hits by it or on it lapse, and its id is free again."""
+
+    target: NotRequired[str | None]
+    targets: NotRequired[Sequence[str]]
+
+
+class Reused(TypedDict):
+    face: int
+    roll: int
+    was: int
+
+
+class RevealCharacter(TypedDict):
+    """Lifts one layer: a hidden character comes into sight and keeps any veil, and one in sight loses its veil. `sheet` says outright whether the sheet is shown."""
+
+    target: NotRequired[str | None]
+    targets: NotRequired[Sequence[str]]
+    sheet: NotRequired[bool | None]
+
+
+class RevealRoll(TypedDict):
+    """Opens a secret roll to everyone, with the other secret rolls that share its seed."""
+
+    roll: int
+
+
+class RollCalledFor(TypedDict):
+    call: Call
+
+
+class RollCheck(TypedDict):
+    """Rolls a check or a save. `skill` and `statistic` need the argument of that name, `fear` a `horror_factor`, `poison` a `strength`, `coma` a `medical_level`, and `intimidate`, `trust`, `charm` and `impress` an `opponent`. A `custom` check rolls an `expression`, and holds it to the number `target` by a `comparison`. Give a `character`, or `targets` who each roll, or both. A secret check is seen by the GM and whoever gave it."""
+
+    character: NotRequired[str]
+    check: Literal[
+        "charm",
+        "coma",
+        "custom",
+        "fear",
+        "impress",
+        "intimidate",
+        "poison",
+        "psi",
+        "skill",
+        "statistic",
+        "trust",
+    ]
+    skill: NotRequired[str | None]
+    statistic: NotRequired[
+        Literal["iq", "luck", "ma", "me", "pb", "pe", "per", "pp", "ps", "spd"] | None
+    ]
+    horror_factor: NotRequired[int | None]
+    strength: NotRequired[int | None]
+    medical_level: NotRequired[
+        int
+        | Literal[
+            "clinic", "doctor", "hospital", "major hospital", "major_hospital", "nurse", "unskilled"
+        ]
+        | None
+    ]
+    opponent: NotRequired[str | None]
+    opponent_modifiers: NotRequired[Sequence[Modifier]]
+    modifiers: NotRequired[Sequence[Modifier]]
+    secret: NotRequired[bool]
+    targets: NotRequired[Sequence[str]]
+    expression: NotRequired[str | None]
+    comparison: NotRequired[Literal["at_least", "at_most", "over", "under"] | None]
+    target: NotRequired[int | None]
+    label: NotRequired[str | None]
+
+
+class RollDeclared(TypedDict):
+    by: str
+    declaration: Declaration
+    witnesses: Sequence[Pledged]
+    voids: int
+
+
+class RollDice(TypedDict):
+    """Rolls any dice expression, or with `6#` in front rolls it six times. With a `character`, its attributes may be terms, as in `2d6+PS`. A secret roll is seen by the roller and the GM."""
+
+    expression: str
+    purpose: NotRequired[str | None]
+    secret: NotRequired[bool]
+    character: NotRequired[str | None]
+
+
+class RollNotice(TypedDict):
+    roll: int
+    seq: int
+    source: Literal["entered", "server"]
+    secret: bool
+    seeded: bool
+    replaces: int | None
+
+
+class RollVoided(TypedDict):
+    by: str
+    member: str
+    reason: Literal["failed", "reseeded", "unanswered"]
+    answers: Sequence[str | None]
+    silent: Sequence[Pledged]
+
+
+class RollsRevealed(TypedDict):
+    rolls: Sequence[int]
+    opened: Sequence[Opening]
+    told: Sequence[str]
+
+
+class RosterChange(TypedDict):
+    type: Literal[
+        "AdjustPowerPoints",
+        "EditCharacter",
+        "GiveItem",
+        "HandOverCharacter",
+        "HideCharacter",
+        "RevealCharacter",
+        "SaveAttack",
+        "SetCondition",
+        "SetCounter",
+        "SetDefaultDefence",
+        "SetModifier",
+        "SetNotes",
+        "TakeItem",
+        "VeilCharacter",
+    ]
+    args: Mapping[str, Any]
+
+
+class RuleOnDispute(TypedDict):
+    """Upholds or overturns what was disputed. To overturn changes the game only with a `remedy`, which takes the command out or throws the disputed roll again. The later commands are then decided anew, as in a correction."""
+
+    ruling: Literal["overturned", "upheld"]
+    roll: NotRequired[int | None]
+    seq: NotRequired[int | None]
+    note: NotRequired[str | None]
+    remedy: NotRequired[Literal["reroll", "undo"] | None]
+    accept_dropped: NotRequired[bool]
+
+
+class SaveAttack(TypedDict):
+    """Keeps an attack on the sheet under a name, for Attack's `using`. The modifiers are to hit. It replaces any other of that name."""
+
+    character: str
+    name: str
+    damage: int | str
+    ranged: NotRequired[bool]
+    modifiers: NotRequired[Sequence[Modifier]]
+
+
+class SavedAttack(TypedDict):
+    damage: int | str
+    ranged: NotRequired[bool]
+    modifiers: NotRequired[Sequence[Modifier]]
+
+
+class SecretSeedUse(TypedDict):
+    number: int
+    committed_at: int
+    next: str
+
+
+class SecretsOpened(TypedDict):
+    after: int
+    before: int
+    character: str | None
+    rolls: int
+    lines: int
+    withheld: int
+    whole: bool
+
+
+class SeedKept(TypedDict):
+    number: int
+    seed: str
+
+
+class SeedsCommitted(TypedDict):
+    reason: Literal["fork", "import", "reseed", "start"]
+    open: Commitment
+    secret: Commitment
+    key: str
+
+
+class SentConditionModifier(TypedDict):
+    value: int
+    applies_to: Sequence[
+        Literal[
+            "cast",
+            "charm",
+            "coma",
+            "damage",
+            "dodge",
+            "fear",
+            "incoming_strike",
+            "initiative",
+            "intimidate",
+            "melee_damage",
+            "melee_strike",
+            "parry",
+            "poison",
+            "psi",
+            "ranged_damage",
+            "ranged_strike",
+            "skill",
+            "statistic",
+            "strike",
+        ]
+    ]
+
+
+class SentCounter(TypedDict):
+    value: int
+    max: int | None
+
+
+class SentEffect(TypedDict):
+    damage: int | str | None
+    heal: int | str | None
+    condition: str | None
+    minutes: int | None
+    psi_save: bool
+    save_modifier: int
+    direct: bool
+
+
+class SentItem(TypedDict):
+    count: int
+    note: str | None
+
+
+class SentModifier(TypedDict):
+    source: str
+    value: int
+
+
+class SentSavedAttack(TypedDict):
+    damage: int | str
+    ranged: bool
+    modifiers: Sequence[SentModifier]
+
+
+class SentStandingModifier(TypedDict):
+    source: str
+    value: int
+    applies_to: Sequence[
+        Literal[
+            "cast",
+            "charm",
+            "coma",
+            "damage",
+            "dodge",
+            "fear",
+            "incoming_strike",
+            "initiative",
+            "intimidate",
+            "melee_damage",
+            "melee_strike",
+            "parry",
+            "poison",
+            "psi",
+            "ranged_damage",
+            "ranged_strike",
+            "skill",
+            "statistic",
+            "strike",
+        ]
+    ]
+
+
+class SessionForked(TypedDict):
+    name: str
+    origin: Origin
+
+
+class SessionStarted(TypedDict):
+    name: str
+    options: Options
+
+
+class SetAside(TypedDict):
+    roll: int
+    member: str
+    kind: str
+    character: str | None
+    expression: str
+    secret: bool
+    until_roll: int
+
+
+class SetCondition(TypedDict):
+    """Gives a condition for some `minutes` or `seconds`, or until it is cleared. Its `modifiers` enter the bearer's rolls while it lasts. One who is `afraid` cannot defend against the next attack."""
+
+    target: NotRequired[str | None]
+    targets: NotRequired[Sequence[str]]
+    condition: str
+    minutes: NotRequired[int | None]
+    seconds: NotRequired[int | None]
+    modifiers: NotRequired[Sequence[ConditionModifier] | None]
+
+
+class SetCounter(TypedDict):
+    """Keeps any named number, such as experience or money. Sets it `to` a number, or changes it `by` one or by dice, which are rolled once for all the targets. A new one starts from 0. With a `max` it is a pool, which stays between 0 and that."""
+
+    target: NotRequired[str | None]
+    targets: NotRequired[Sequence[str]]
+    counter: str
+    to: NotRequired[int | None]
+    by: NotRequired[int | str | None]
+    max: NotRequired[int | None]
+    reason: NotRequired[str | None]
+
+
+class SetDefaultDefence(TypedDict):
+    """From now on the character answers each hit by itself with this `move`. Without one, its player answers again."""
+
+    character: str
+    move: NotRequired[Literal["dodge", "none", "parry"] | None]
+
+
+class SetModifier(TypedDict):
+    """Puts a standing modifier on a sheet, such as a combat skill, a level or armour. It enters every roll of the kinds in `applies_to`, and replaces any other of the same source."""
+
+    target: NotRequired[str | None]
+    targets: NotRequired[Sequence[str]]
+    source: str
+    value: int
+    applies_to: Sequence[
+        Literal[
+            "cast",
+            "charm",
+            "coma",
+            "damage",
+            "dodge",
+            "fear",
+            "incoming_strike",
+            "initiative",
+            "intimidate",
+            "melee_damage",
+            "melee_strike",
+            "parry",
+            "poison",
+            "psi",
+            "ranged_damage",
+            "ranged_strike",
+            "skill",
+            "statistic",
+            "strike",
+        ]
+    ]
+
+
+class SetNotes(TypedDict):
+    """Rewrites the notes on a sheet, or without `notes` erases them. The `secret` ones are a second set, for the GM alone."""
+
+    target: NotRequired[str | None]
+    targets: NotRequired[Sequence[str]]
+    notes: NotRequired[str | None]
+    secret: NotRequired[bool]
+
+
+class SetOptions(TypedDict):
+    """Changes any of the session's options."""
+
+    knockout_dice: NotRequired[Literal["2d30", "3d20"] | None]
+    roll_under: NotRequired[Literal["inclusive", "strict"] | None]
+    natural_twenty_defence: NotRequired[bool | None]
+    coma_rolls: NotRequired[Literal[1, 3] | None]
+    entered_dice: NotRequired[Literal["anyone", "gm", "never"] | None]
+    players_keep_sheets: NotRequired[bool | None]
+    rest_heals_hp: NotRequired[int | None]
+    rest_heals_sdc: NotRequired[int | None]
+    gm_declares: NotRequired[bool | None]
+    witnesses: NotRequired[Literal["off", "required", "when_present"] | None]
+
+
+class SetStatus(TypedDict):
+    """Wakes, revives, knocks out for some `minutes`, or kills. One who is brought back from a coma or from death has 1 hit point, and a mended object 1 S.D.C."""
+
+    target: NotRequired[str | None]
+    targets: NotRequired[Sequence[str]]
+    status: Literal["dead", "ok", "unconscious"]
+    minutes: NotRequired[int | None]
+
+
+class SetUpBattle(TypedDict):
+    """Starts a battle between two sides, which may have any names. `warp_dice` is 1d6 to 4d6. `deck` replaces the standard one, so a card left out is not in play. `store_cap` limits the cards in one force weapon."""
+
+    sides: Sequence[str]
+    warp_dice: NotRequired[str | int]
+    deck: NotRequired[
+        Mapping[
+            Literal[
+                "daemonic_attack",
+                "destroy_power",
+                "energy_drain",
+                "force",
+                "nullify",
+                "psychic_duel",
+                "reflection",
+                "ultimate_force",
+            ],
+            int,
+        ]
+        | None
+    ]
+    daemonic_table: NotRequired[Sequence[Literal["caster_removed", "nothing", "power_fails"]]]
+    store_cap: NotRequired[int | None]
+
+
+class Settings(TypedDict):
+    warp_dice: str
+    deck: Mapping[
+        Literal[
+            "daemonic_attack",
+            "destroy_power",
+            "energy_drain",
+            "force",
+            "nullify",
+            "psychic_duel",
+            "reflection",
+            "ultimate_force",
+        ],
+        int,
+    ]
+    daemonic_table: Sequence[Literal["caster_removed", "nothing", "power_fails"]]
+    store_cap: int | None
+
+
+class SheetChanges(TypedDict):
+    name: NotRequired[str]
+    psychic: NotRequired[Literal["major", "master", "minor", "none"]]
+    attributes: NotRequired[Attributes]
+    hp: NotRequired[int]
+    max_hp: NotRequired[int]
+    sdc: NotRequired[int]
+    max_sdc: NotRequired[int]
+    power_points: NotRequired[int]
+    max_power_points: NotRequired[int]
+    rested: NotRequired[int]
+    status: NotRequired[Literal["coma", "dead", "ok", "unconscious"]]
+    wakes_at: NotRequired[int | None]
+    coma_since: NotRequired[int | None]
+    actions: NotRequired[int]
+    default_defence: NotRequired[Literal["dodge", "none", "parry"] | None]
+    skills: NotRequired[Mapping[str, int | None]]
+    spells: NotRequired[Mapping[str, int | None]]
+    attacks: NotRequired[Mapping[str, SentSavedAttack | None]]
+    modifiers: NotRequired[Mapping[str, SentStandingModifier | None]]
+
+
+class SideAssigned(TypedDict):
+    member: str
+    name: str
+    side: str | None
+
+
+class SidePassed(TypedDict):
+    side: str
+
+
+class SideView(TypedDict):
+    hand_size: int
+    kept: Sequence[str]
+    hand: NotRequired[Sequence[str]]
+
+
+class Spawn(TypedDict):
+    """Creates characters from a template, each with its own rolls. `copies` are numbered on from those already there. Whatever else is given takes the place of what the template says."""
+
+    template: str
+    copies: NotRequired[int | None]
+    name: NotRequired[str | None]
+    owner: NotRequired[str | None]
+    hidden: NotRequired[bool | None]
+    veiled: NotRequired[bool | None]
+
+
+class Spell(TypedDict):
+    id: str
+    name: str
+    cost: int
+    kind: Literal["psy_power", "spell"]
+    effect: SentEffect | None
+    description: str | None
+    hidden: bool
+    shown_to: Sequence[str]
+
+
+class SpellCast(TypedDict):
+    caster: str
+    name: str
+    spell: str
+    spell_name: str
+    target: str | None
+    target_name: str | None
+    outcome: Literal["failure", "no_effect", "resisted", "success"]
+
+
+class SpellDefined(TypedDict):
+    spell: Spell
+    edited: bool
+
+
+class SpellHidden(TypedDict):
+    spell: str
+    spell_name: str
+
+
+class SpellRemoved(TypedDict):
+    spell: str
+    spell_name: str
+
+
+class SpellRevealed(TypedDict):
+    spell: Spell
+
+
+class SpellShared(TypedDict):
+    spell: Spell
+    member: str
+    member_name: str
+    shown: bool
+
+
+class StandingModifier(TypedDict):
+    source: str
+    value: int
+    applies_to: Sequence[
+        Literal[
+            "cast",
+            "charm",
+            "coma",
+            "damage",
+            "dodge",
+            "fear",
+            "incoming_strike",
+            "initiative",
+            "intimidate",
+            "melee_damage",
+            "melee_strike",
+            "parry",
+            "poison",
+            "psi",
+            "ranged_damage",
+            "ranged_strike",
+            "skill",
+            "statistic",
+            "strike",
+        ]
+    ]
+
+
+class StepReached(TypedDict):
+    step: Literal["act", "bid", "counter", "dispel", "end", "idle", "thwart"]
+    waiting_for: Sequence[str]
+    passes: int
+
+
+class StoreForce(TypedDict):
+    """In the end step, stores force cards in a psyker's force weapon for +1 each in close combat, or "ultimate" alone for an extra d6."""
+
+    psyker: str
+    force: NotRequired[int | Literal["ultimate"]]
+
+
+class TakeItem(TypedDict):
+    """Takes `count` of an item from each target. With none left, it is off the sheet."""
+
+    target: NotRequired[str | None]
+    targets: NotRequired[Sequence[str]]
+    item: str
+    count: NotRequired[int]
+
+
+class Target(TypedDict):
+    comparison: Literal["at_least", "at_most", "over", "under"]
+    base: int
+    modifiers: Sequence[SentModifier]
+    against: str | None
+
+
+class TemplateDefined(TypedDict):
+    template: str
+    args: Mapping[str, Any]
+    replaced: bool
+
+
+class TemplateRemoved(TypedDict):
+    template: str
+    name: str
+
+
+class Thwart(TypedDict):
+    """Commits force against the open cast, and its activation is rolled. A preview gives the odds of that roll."""
+
+    side: str
+    force: NotRequired[int | Literal["ultimate"]]
+
+
+class TokenIssued(TypedDict):
+    member: str
+    name: str
+    keep: bool
+
+
+class TokensEnded(TypedDict):
+    member: str
+    name: str
+    kept: int
+
+
+class Turn(TypedDict):
+    character: str | None
+    action: int
+
+
+class TurnBegan(TypedDict):
+    round: int
+    character: str
+    name: str
+    action: int
+
+
+class Undo(TypedDict):
+    """Puts the game back to position `to`, or to before the last game command or correction. A player may undo only their own last command, if it rolled and showed nothing."""
+
+    to: NotRequired[int | None]
+
+
+class UndoKeepingCorrections(TypedDict):
+    """Undoes every game command that was given after position `to`, but keeps the corrections that have since been made to earlier ones. Undo takes it back, as it does a correction."""
+
+    to: int
+
+
+class Undone(TypedDict):
+    to: int
+    out: Sequence[Sequence[int]]
+    back: Sequence[Sequence[int]]
+    by: str
+
+
+class Unit(TypedDict):
+    id: str
+    side: str
+    name: str
+    x_mm: int
+    y_mm: int
+    powers: Sequence[str]
+    shielded: bool
+    force_weapon: bool
+    combat: int
+    alive: bool
+    psyked_out: bool
+    stored: Sequence[str]
+
+
+class UnitEdited(TypedDict):
+    unit: Unit
+    was: Unit
+
+
+class UnitRemoved(TypedDict):
+    unit: str
+    unit_name: str
+    ended: Sequence[str]
+    returned: Sequence[str]
+
+
+class UnitView(TypedDict):
+    name: str
+    side: str
+    x: float
+    y: float
+    powers: Sequence[str]
+    shielded: bool
+    force_weapon: bool
+    combat: int
+    alive: bool
+    psyked_out: bool
+    stored: Sequence[str]
+
+
+class UnitsDeployed(TypedDict):
+    units: Sequence[Unit]
+
+
+class UnitsMoved(TypedDict):
+    moves: Sequence[Placed]
+
+
+class VeilCharacter(TypedDict):
+    """Keeps a sheet to the GM and its owner. The rest know the name, status and conditions."""
+
+    target: NotRequired[str | None]
+    targets: NotRequired[Sequence[str]]
+
+
+class Waiting(TypedDict):
+    sent: str
+    sent_salt: str
+    draw_salt: str
+
+
+class WarpCardsDealt(TypedDict):
+    turn: int
+    initiative: str
+    dealt: Mapping[str, int]
+
+
+class Witness(TypedDict):
+    arrival: int
+    member: str
+    key: str
+
+
+class WitnessArrived(TypedDict):
+    witness: Pledged
+    head_seq: int
+    head_hash: str
+    signature: str
+
+
+class WitnessLeft(TypedDict):
+    witness: Pledged
+    reason: Literal["chose", "lost", "off", "reseeded", "revoked", "stopping"]
+    signature: str | None
+
+
+class Actions(TypedDict):
+    commands: Sequence[str]
+    characters: Mapping[str, Sequence[str]]
+    moves: Sequence[Move]
+    questions: NotRequired[Sequence[OpenQuestion]]
+
+
+class AskForCheck(TypedDict):
+    """Takes what RollCheck does, and asks each character's player to roll it with AnswerCall. Those that no player plays roll at once."""
+
+    character: NotRequired[str]
+    check: Literal[
+        "charm",
+        "coma",
+        "custom",
+        "fear",
+        "impress",
+        "intimidate",
+        "poison",
+        "psi",
+        "skill",
+        "statistic",
+        "trust",
+    ]
+    skill: NotRequired[str | None]
+    statistic: NotRequired[
+        Literal["iq", "luck", "ma", "me", "pb", "pe", "per", "pp", "ps", "spd"] | None
+    ]
+    horror_factor: NotRequired[int | None]
+    strength: NotRequired[int | None]
+    medical_level: NotRequired[
+        int
+        | Literal[
+            "clinic", "doctor", "hospital", "major hospital", "major_hospital", "nurse", "unskilled"
+        ]
+        | None
+    ]
+    opponent: NotRequired[str | None]
+    opponent_modifiers: NotRequired[Sequence[Modifier]]
+    modifiers: NotRequired[Sequence[Modifier]]
+    secret: NotRequired[bool]
+    targets: NotRequired[Sequence[str]]
+    expression: NotRequired[str | None]
+    comparison: NotRequired[Literal["at_least", "at_most", "over", "under"] | None]
+    target: NotRequired[int | None]
+    label: NotRequired[str | None]
+
+
+class Attack(TypedDict):
+    """Strikes with d20 + P.P. bonus + modifiers: 5 hits, or 11 with a `location`. A hit awaits the target's Defend, unless that one is surprised, afraid or unable to act. `using` names a saved attack, which the other arguments add to or replace. Several targets share the roll. With `end_turn`, the attacker's turn then passes on."""
+
+    attacker: str
+    target: NotRequired[str | None]
+    targets: NotRequired[Sequence[str]]
+    damage: NotRequired[int | str | None]
+    using: NotRequired[str | None]
+    ranged: NotRequired[bool | None]
+    location: NotRequired[str | None]
+    location_modifier: NotRequired[int]
+    surprise: NotRequired[bool]
+    direct: NotRequired[bool]
+    modifiers: NotRequired[Sequence[Modifier]]
+    end_turn: NotRequired[bool]
+
+
+class BattleSetUp(TypedDict):
+    sides: Sequence[str]
+    settings: Settings
+
+
+class BattleView(TypedDict):
+    settings: Settings
+    turn: int
+    initiative: str | None
+    step: Literal["act", "bid", "counter", "dispel", "end", "idle", "thwart"]
+    waiting_for: Sequence[str]
+    passes: int
+    deck_size: int
+    side_order: Sequence[str]
+    sides: Mapping[str, SideView]
+    units: Mapping[str, UnitView]
+    constants: Sequence[ConstantView]
+    cast: Cast | None
+    contest: Contest | None
+    acted: Sequence[str]
+    dazed: Sequence[str]
+    attacked: Sequence[str]
+    withstood: Sequence[ConstantView]
+
+
+class Blow(TypedDict):
+    damage: int | str
+    modifiers: Sequence[SentModifier]
+    direct: bool
+
+
+class CastSpell(TypedDict):
+    """Casts a spell or uses a psy-power: d100 under the proficiency, helped by Power and by `extra_points`, hindered by a victim's Stress. The points are paid either way, and spending the last one knocks the caster out. Several targets share one payment and one roll."""
+
+    caster: str
+    spell: str
+    target: NotRequired[str | None]
+    targets: NotRequired[Sequence[str]]
+    willing: NotRequired[bool]
+    extra_points: NotRequired[int]
+    modifiers: NotRequired[Sequence[Modifier]]
+
+
+class Character(TypedDict):
+    id: str
+    name: str
+    owner: str | None
+    hidden: bool
+    veiled: bool
+    object: bool
+    psychic: Literal["major", "master", "minor", "none"]
+    attributes: Attributes
+    hp: int
+    max_hp: int
+    sdc: int
+    max_sdc: int
+    power_points: int
+    max_power_points: int
+    rested: int
+    status: Literal["coma", "dead", "ok", "unconscious"]
+    wakes_at: int | None
+    coma_since: int | None
+    conditions: Mapping[str, int | None]
+    off_guard: bool
+    skills: Mapping[str, int]
+    spells: Mapping[str, int]
+    attacks: Mapping[str, SentSavedAttack]
+    modifiers: Sequence[SentStandingModifier]
+    counters: Mapping[str, SentCounter]
+    items: Mapping[str, SentItem]
+    notes: str | None
+    actions: int
+    default_defence: Literal["dodge", "none", "parry"] | None
+    condition_modifiers: Mapping[str, Sequence[SentConditionModifier]]
+    condition_turns: Mapping[str, Turn]
+    convalesced: int
+    hidden_spells: Mapping[str, int]
+
+
+class CharacterCreated(TypedDict):
+    sheet: Character
+
+
+class CharacterView(TypedDict):
+    name: str
+    owner: str | None
+    hidden: bool
+    veiled: bool
+    object: bool
+    status: Literal["coma", "dead", "ok", "unconscious"]
+    conditions: Sequence[str]
+    condition_ends: NotRequired[Mapping[str, int | None]]
+    wakes_at: NotRequired[int | None]
+    dies_at: NotRequired[int | None]
+    hp: NotRequired[int]
+    max_hp: NotRequired[int]
+    sdc: NotRequired[int]
+    max_sdc: NotRequired[int]
+    power_points: NotRequired[int]
+    max_power_points: NotRequired[int]
+    psychic: NotRequired[Literal["major", "master", "minor", "none"]]
+    attributes: NotRequired[Attributes]
+    derived: NotRequired[Derived]
+    skills: NotRequired[Mapping[str, int]]
+    spells: NotRequired[Mapping[str, int]]
+    attacks: NotRequired[Mapping[str, SentSavedAttack]]
+    modifiers: NotRequired[Sequence[SentStandingModifier]]
+    counters: NotRequired[Mapping[str, SentCounter]]
+    items: NotRequired[Mapping[str, SentItem]]
+    notes: NotRequired[str | None]
+    actions: NotRequired[int]
+    default_defence: NotRequired[Literal["dodge", "none", "parry"] | None]
+    condition_modifiers: NotRequired[Mapping[str, Sequence[SentConditionModifier]]]
+    condition_turns: NotRequired[Mapping[str, Turn]]
+
+
+class CommandWaiting(TypedDict):
+    waiting: Waiting
+
+
+class ConditionModifiersSet(TypedDict):
+    character: str
+    name: str
+    condition: str
+    modifiers: Sequence[SentConditionModifier]
+
+
+class ConditionTimed(TypedDict):
+    character: str
+    name: str
+    condition: str
+    turn: Turn
+    turn_name: str | None
+
+
+class CreateCharacter(TypedDict):
+    """Adds a character or an object. An attribute that is left out is 10, or with `roll_attributes` is rolled. Hit points that are left out are P.E. + 1d6; an object has none. `copies` makes that many, as `goblin-1`, `goblin-2` and so on from any already there, each with its own rolls. With the option `players_keep_sheets`, a player may make their own."""
+
+    character: str
+    name: str
+    owner: NotRequired[str | None]
+    attributes: NotRequired[
+        Mapping[
+            Literal[
+                "iq", "luck", "ma", "me", "pb", "pe", "per", "power", "pp", "ps", "spd", "stress"
+            ],
+            int,
+        ]
+    ]
+    hp: NotRequired[int | str | None]
+    sdc: NotRequired[int | str]
+    power_points: NotRequired[int]
+    skills: NotRequired[Mapping[str, int]]
+    spells: NotRequired[Mapping[str, int]]
+    psychic: NotRequired[Literal["major", "master", "minor", "none"]]
+    hidden: NotRequired[bool]
+    veiled: NotRequired[bool]
+    object: NotRequired[bool]
+    attacks: NotRequired[Mapping[str, SavedAttack]]
+    modifiers: NotRequired[Sequence[StandingModifier]]
+    roll_attributes: NotRequired[bool]
+    copies: NotRequired[int | None]
+    counters: NotRequired[Mapping[str, int | Counter]]
+    items: NotRequired[Mapping[str, int | Item]]
+    notes: NotRequired[str | None]
+    gm_notes: NotRequired[str | None]
+    actions: NotRequired[int]
+    default_defence: NotRequired[Literal["dodge", "none", "parry"] | None]
+
+
+class DamageWorkedOut(TypedDict):
+    attacker: str
+    name: str
+    base: int
+    modifiers: Sequence[SentModifier]
+    critical: bool
+    amount: int
+
+
+class DealOpened(TypedDict):
+    deal: int
+    opened: Sequence[Opening]
+    told: Sequence[str]
+
+
+class Defend(TypedDict):
+    """Answers a hit, by default the oldest on this character. A dodge or a parry is d20 + P.P. bonus + modifiers, and must reach the attacker's total. `none` takes the hit, and is open even to one who can no longer act."""
+
+    character: str
+    move: Literal["dodge", "none", "parry"]
+    attack: NotRequired[str | None]
+    modifiers: NotRequired[Sequence[Modifier]]
+
+
+class DefineSpell(TypedDict):
+    """Adds a spell or a psy-power, with its cost in power points and any effect that the server is to apply. Everyone can read it, unless it is `hidden`: then only the GM and the players of those who know it can, until it is cast in sight."""
+
+    spell: str
+    name: str
+    cost: int
+    kind: NotRequired[Literal["psy_power", "spell"]]
+    effect: NotRequired[Effect | None]
+    description: NotRequired[str | None]
+    hidden: NotRequired[bool]
+
+
+class DefineTemplate(TypedDict):
+    """Keeps a sheet for Spawn, with its dice unrolled. It takes what CreateCharacter does, and replaces any template of that id. Only the GM can read it."""
+
+    template: str
+    name: str
+    owner: NotRequired[str | None]
+    attributes: NotRequired[
+        Mapping[
+            Literal[
+                "iq", "luck", "ma", "me", "pb", "pe", "per", "power", "pp", "ps", "spd", "stress"
+            ],
+            int,
+        ]
+    ]
+    hp: NotRequired[int | str | None]
+    sdc: NotRequired[int | str]
+    power_points: NotRequired[int]
+    skills: NotRequired[Mapping[str, int]]
+    spells: NotRequired[Mapping[str, int]]
+    psychic: NotRequired[Literal["major", "master", "minor", "none"]]
+    hidden: NotRequired[bool]
+    veiled: NotRequired[bool]
+    object: NotRequired[bool]
+    attacks: NotRequired[Mapping[str, SavedAttack]]
+    modifiers: NotRequired[Sequence[StandingModifier]]
+    roll_attributes: NotRequired[bool]
+    copies: NotRequired[int | None]
+    counters: NotRequired[Mapping[str, int | Counter]]
+    items: NotRequired[Mapping[str, int | Item]]
+    notes: NotRequired[str | None]
+    gm_notes: NotRequired[str | None]
+    actions: NotRequired[int]
+    default_defence: NotRequired[Literal["dodge", "none", "parry"] | None]
+
+
+class DiceUsed(TypedDict):
+    rolls: Sequence[RollNotice]
+    deals: Sequence[DealNotice]
+    open: OpenSeedUse | None
+    secret: SecretSeedUse | None
+    witnesses: Sequence[str]
+
+
+class EditCharacter(TypedDict):
+    """Changes the parts of a sheet that are given. Attributes, skills and spells are merged into the old ones, and null removes a skill or a spell. A lower maximum cuts its pool down; a higher one does not fill it. `by` then changes numbers by amounts or by dice, as a new level does. Status follows the new numbers, but the dead stay dead."""
+
+    character: str
+    name: NotRequired[str | None]
+    attributes: NotRequired[
+        Mapping[
+            Literal[
+                "iq", "luck", "ma", "me", "pb", "pe", "per", "power", "pp", "ps", "spd", "stress"
+            ],
+            int,
+        ]
+    ]
+    hp: NotRequired[int | None]
+    max_hp: NotRequired[int | None]
+    sdc: NotRequired[int | None]
+    max_sdc: NotRequired[int | None]
+    max_power_points: NotRequired[int | None]
+    skills: NotRequired[Mapping[str, int | None]]
+    spells: NotRequired[Mapping[str, int | None]]
+    psychic: NotRequired[Literal["major", "master", "minor", "none"] | None]
+    actions: NotRequired[int | None]
+    by: NotRequired[Gains | None]
+    reason: NotRequired[str | None]
+
+
+class EditSpell(TypedDict):
+    """Changes a spell for later casts. An `effect` or a `description` replaces the old one, and null removes it."""
+
+    spell: str
+    name: NotRequired[str | None]
+    cost: NotRequired[int | None]
+    kind: NotRequired[Literal["psy_power", "spell"] | None]
+    effect: NotRequired[Effect | None]
+    description: NotRequired[str | None]
+    hidden: NotRequired[bool | None]
+
+
+class Entrant(TypedDict):
+    character: str
+    modifiers: NotRequired[Sequence[Modifier]]
+    group: NotRequired[str | None]
+
+
+class ImportRoster(TypedDict):
+    """Creates every character or none. Each item is the `args` of a CreateCharacter or a DefineSpell; a spell whose id is already defined is left as it is. The `changes` follow, and may be to any sheet."""
+
+    characters: Sequence[Mapping[str, Any]]
+    spells: NotRequired[Sequence[Mapping[str, Any]]]
+    changes: NotRequired[Sequence[RosterChange]]
+
+
+class JoinEncounter(TypedDict):
+    """Latecomers roll initiative and take their places. They go after anyone already in the fight who has the same total. The turn stays where it is."""
+
+    combatants: Sequence[Entrant]
+
+
+class Judged(TypedDict):
+    target: Target
+    verdict: Literal["critical_failure", "critical_success", "failure", "success"]
+    ruled: Literal["critical_failure", "critical_success", "failure", "success"] | None
+
+
+class LargeSheetEdited(TypedDict):
+    character: str
+    name: str
+    changes: SheetChanges
+    edits: Sequence[Edit]
+    reason: str | None
+
+
+class Passing(TypedDict):
+    character: str
+    name: str
+    status: Literal["coma", "dead", "ok", "unconscious"] | None
+    conditions_ended: Sequence[str]
+    knockout_over: bool
+    rest: Rest | None
+    mending: Mending | None
+
+
+class PendingAttack(TypedDict):
+    id: str
+    attacker: str
+    target: str
+    total: int
+    critical: bool
+    ranged: bool
+    location: str | None
+    blow: Blow | None
+
+
+class RollInitiative(TypedDict):
+    """Starts an encounter, or gives the running one a new order. Each rolls d20 + P.P. bonus + modifiers. A natural 20 goes first, and ties are rolled again among the tied."""
+
+    combatants: Sequence[Entrant]
+
+
+class RollsSetAside(TypedDict):
+    rolls: Sequence[SetAside]
+
+
+class SheetEdited(TypedDict):
+    sheet: Character
+    edits: Sequence[Edit]
+    reason: str | None
+
+
+class SheetShown(TypedDict):
+    sheet: Character
+
+
+class TimePassed(TypedDict):
+    changes: Sequence[Passing]
+    seconds: int
+    clock: int
+
+
+class TimePassedUnseen(TypedDict):
+    changes: Sequence[Passing]
+
+
+class View(TypedDict):
+    options: Options
+    clock: int
+    characters: Mapping[str, CharacterView]
+    spells: Mapping[str, Spell]
+    encounter: EncounterView | None
+    pending_attacks: Sequence[AttackView]
+    powers: Mapping[str, Power]
+    battle: BattleView | None
+    members: Mapping[str, Member]
+    disputes: Sequence[Dispute]
+    bookmarks: Mapping[str, int]
+    actions: Actions
+    packs: Sequence[str]
+    evenings: Sequence[Evening]
+    witnesses: Sequence[Witness]
+    templates: NotRequired[Mapping[str, Mapping[str, Any]]]
+    gm_notes: NotRequired[Mapping[str, str]]
+    calls: NotRequired[Sequence[Call]]
+
+
+class Attacked(TypedDict):
+    attacker: str
+    name: str
+    target: str
+    target_name: str
+    location: str | None
+    outcome: Literal["critical_failure", "critical_hit", "hit", "miss"]
+    helpless: Literal["afraid", "surprised", "unable"] | None
+    pending: PendingAttack | None
+
+
+class BlowKept(TypedDict):
+    name: str
+    pending: PendingAttack
+
+
+class CallForInitiative(TypedDict):
+    """Like RollInitiative, but each player is asked to roll their own with AnswerCall, and takes their place then. The GM's characters, and those in a `group`, roll at once."""
+
+    combatants: Sequence[Entrant]
+
+
+class DiceRolled(TypedDict):
+    roll: int
+    member: str
+    character: str | None
+    kind: str
+    who: str
+    purpose: str
+    source: Literal["entered", "server"]
+    secret: bool
+    expression: str
+    sides: Sequence[int]
+    faces: Sequence[int]
+    working: Sequence[int | Literal["*", "+", "-", "/"] | Pool]
+    modifiers: Sequence[SentModifier]
+    total: int
+    naturals: Sequence[Natural]
+    checks: Sequence[Judged]
+    reused: Sequence[Reused]
+    replaces: int | None
+
+
+class OpenHitsSet(TypedDict):
+    pending: Sequence[PendingAttack]
+
+
+_Type = TypeVar("_Type")
+_Data = TypeVar("_Data")
+_Extras = ParamSpec("_Extras")
+_Answer = TypeVar("_Answer", covariant=True)
+
+
+class Shown(TypedDict, Generic[_Type, _Data]):
+    seq: int
+    hash: str
+    time: str
+    member: str
+    command: str
+    type: _Type
+    data: _Data
+    text: str
+    proof: NotRequired[Entry]
+    undone: NotRequired[bool]
+
+
+@final
+class Sealed(TypedDict):
+    seq: int
+    hash: str
+    sealed: Literal[True]
+    proof: NotRequired[Entry]
+
+
+Event = (
+    Shown[Literal["CommandGiven"], CommandGiven]
+    | Shown[Literal["Intervened"], Intervened]
+    | Shown[Literal["CardsDrawn"], CardsDrawn]
+    | Shown[Literal["SeedsCommitted"], SeedsCommitted]
+    | Shown[Literal["DiceUsed"], DiceUsed]
+    | Shown[Literal["SeedKept"], SeedKept]
+    | Shown[Literal["RollsRevealed"], RollsRevealed]
+    | Shown[Literal["DealOpened"], DealOpened]
+    | Shown[Literal["DiceRolled"], DiceRolled]
+    | Shown[Literal["CommandsKept"], CommandsKept]
+    | Shown[Literal["Corrected"], Corrected]
+    | Shown[Literal["CommandRetold"], CommandRetold]
+    | Shown[Literal["CommandDropped"], CommandDropped]
+    | Shown[Literal["SecretsOpened"], SecretsOpened]
+    | Shown[Literal["Undone"], Undone]
+    | Shown[Literal["Redone"], Redone]
+    | Shown[Literal["RollsSetAside"], RollsSetAside]
+    | Shown[Literal["DisputeOpened"], DisputeOpened]
+    | Shown[Literal["DisputeRuled"], DisputeRuled]
+    | Shown[Literal["EveningBegan"], EveningBegan]
+    | Shown[Literal["MemberJoined"], MemberJoined]
+    | Shown[Literal["MemberRemoved"], MemberRemoved]
+    | Shown[Literal["SideAssigned"], SideAssigned]
+    | Shown[Literal["TokenIssued"], TokenIssued]
+    | Shown[Literal["NoteAdded"], NoteAdded]
+    | Shown[Literal["BookmarkSet"], BookmarkSet]
+    | Shown[Literal["OptionsSet"], OptionsSet]
+    | Shown[Literal["Overridden"], Overridden]
+    | Shown[Literal["PacksEnabled"], PacksEnabled]
+    | Shown[Literal["SessionStarted"], SessionStarted]
+    | Shown[Literal["SessionForked"], SessionForked]
+    | Shown[Literal["TokensEnded"], TokensEnded]
+    | Shown[Literal["WitnessArrived"], WitnessArrived]
+    | Shown[Literal["WitnessLeft"], WitnessLeft]
+    | Shown[Literal["CommandWaiting"], CommandWaiting]
+    | Shown[Literal["RollDeclared"], RollDeclared]
+    | Shown[Literal["RollVoided"], RollVoided]
+    | Shown[Literal["CharacterSeen"], CharacterSeen]
+    | Shown[Literal["CharacterCreated"], CharacterCreated]
+    | Shown[Literal["SheetEdited"], SheetEdited]
+    | Shown[Literal["LargeSheetEdited"], LargeSheetEdited]
+    | Shown[Literal["TemplateDefined"], TemplateDefined]
+    | Shown[Literal["TemplateRemoved"], TemplateRemoved]
+    | Shown[Literal["Damaged"], Damaged]
+    | Shown[Literal["Healed"], Healed]
+    | Shown[Literal["ComaEnded"], ComaEnded]
+    | Shown[Literal["PowerPointsSpent"], PowerPointsSpent]
+    | Shown[Literal["PowerPointsAdjusted"], PowerPointsAdjusted]
+    | Shown[Literal["KnockedOut"], KnockedOut]
+    | Shown[Literal["ConditionSet"], ConditionSet]
+    | Shown[Literal["ConditionModifiersSet"], ConditionModifiersSet]
+    | Shown[Literal["ConditionTimed"], ConditionTimed]
+    | Shown[Literal["ConditionCleared"], ConditionCleared]
+    | Shown[Literal["FearFaced"], FearFaced]
+    | Shown[Literal["TimePassed"], TimePassed]
+    | Shown[Literal["TimePassedUnseen"], TimePassedUnseen]
+    | Shown[Literal["CharacterConcealed"], CharacterConcealed]
+    | Shown[Literal["SheetShown"], SheetShown]
+    | Shown[Literal["CharacterRevealed"], CharacterRevealed]
+    | Shown[Literal["HandedOver"], HandedOver]
+    | Shown[Literal["CharacterRetired"], CharacterRetired]
+    | Shown[Literal["CounterSet"], CounterSet]
+    | Shown[Literal["CounterRemoved"], CounterRemoved]
+    | Shown[Literal["ItemGained"], ItemGained]
+    | Shown[Literal["ItemLost"], ItemLost]
+    | Shown[Literal["NotesSet"], NotesSet]
+    | Shown[Literal["GmNotesSet"], GmNotesSet]
+    | Shown[Literal["HiddenSpellsSet"], HiddenSpellsSet]
+    | Shown[Literal["ProficiencyHidden"], ProficiencyHidden]
+    | Shown[Literal["ProficiencyShown"], ProficiencyShown]
+    | Shown[Literal["SpellDefined"], SpellDefined]
+    | Shown[Literal["SpellRemoved"], SpellRemoved]
+    | Shown[Literal["SpellHidden"], SpellHidden]
+    | Shown[Literal["SpellRevealed"], SpellRevealed]
+    | Shown[Literal["SpellShared"], SpellShared]
+    | Shown[Literal["SpellCast"], SpellCast]
+    | Shown[Literal["Checked"], Checked]
+    | Shown[Literal["TurnBegan"], TurnBegan]
+    | Shown[Literal["Attacked"], Attacked]
+    | Shown[Literal["BlowKept"], BlowKept]
+    | Shown[Literal["DamageWorkedOut"], DamageWorkedOut]
+    | Shown[Literal["Defended"], Defended]
+    | Shown[Literal["AttackCancelled"], AttackCancelled]
+    | Shown[Literal["OrderSet"], OrderSet]
+    | Shown[Literal["OpenHitsSet"], OpenHitsSet]
+    | Shown[Literal["RollCalledFor"], RollCalledFor]
+    | Shown[Literal["CallClosed"], CallClosed]
+    | Shown[Literal["PowerDefined"], PowerDefined]
+    | Shown[Literal["PowerEdited"], PowerEdited]
+    | Shown[Literal["PowerRemoved"], PowerRemoved]
+    | Shown[Literal["BattleSetUp"], BattleSetUp]
+    | Shown[Literal["BattleEnded"], BattleEnded]
+    | Shown[Literal["UnitsDeployed"], UnitsDeployed]
+    | Shown[Literal["UnitsMoved"], UnitsMoved]
+    | Shown[Literal["ContestCalledOff"], ContestCalledOff]
+    | Shown[Literal["UnitEdited"], UnitEdited]
+    | Shown[Literal["HandDealt"], HandDealt]
+    | Shown[Literal["WarpCardsDealt"], WarpCardsDealt]
+    | Shown[Literal["PsykerDazed"], PsykerDazed]
+    | Shown[Literal["StepReached"], StepReached]
+    | Shown[Literal["SidePassed"], SidePassed]
+    | Shown[Literal["BattleTurnEnded"], BattleTurnEnded]
+    | Shown[Literal["PowerCast"], PowerCast]
+    | Shown[Literal["PowerThwarted"], PowerThwarted]
+    | Shown[Literal["PowerSettled"], PowerSettled]
+    | Shown[Literal["ConstantPowerRaised"], ConstantPowerRaised]
+    | Shown[Literal["UnitRemoved"], UnitRemoved]
+    | Shown[Literal["ConstantPowerLapsed"], ConstantPowerLapsed]
+    | Shown[Literal["NullifyPlayed"], NullifyPlayed]
+    | Shown[Literal["DispelSettled"], DispelSettled]
+    | Shown[Literal["ConstantPowerEnded"], ConstantPowerEnded]
+    | Shown[Literal["ReflectionPlayed"], ReflectionPlayed]
+    | Shown[Literal["DaemonicAttackPlayed"], DaemonicAttackPlayed]
+    | Shown[Literal["DaemonStruck"], DaemonStruck]
+    | Shown[Literal["DuelDeclared"], DuelDeclared]
+    | Shown[Literal["DuelSettled"], DuelSettled]
+    | Shown[Literal["DestroyPowerPlayed"], DestroyPowerPlayed]
+    | Shown[Literal["DestructionSettled"], DestructionSettled]
+    | Shown[Literal["BidSealed"], BidSealed]
+    | Shown[Literal["BidShown"], BidShown]
+    | Shown[Literal["EnergyDrained"], EnergyDrained]
+    | Shown[Literal["ForceStored"], ForceStored]
+    | Shown[Literal["CloseCombatFought"], CloseCombatFought]
+    | Sealed
+)
+
+
+# fmt: off
+class Commands(Protocol[_Extras, _Answer]):
+    @overload
+    def __call__(self, type: Literal["AddBookmark"], args: AddBookmark, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["AddNote"], args: AddNote, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["AdjustPowerPoints"], args: AdjustPowerPoints | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["AnswerCall"], args: AnswerCall, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["ApplyDamage"], args: ApplyDamage, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["AskForCheck"], args: AskForCheck, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["AssignSide"], args: AssignSide, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["Attack"], args: Attack, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["BeginEvening"], args: BeginEvening, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["Bid"], args: Bid, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["CallForInitiative"], args: CallForInitiative, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["CancelAttack"], args: CancelAttack, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["CancelCall"], args: CancelCall, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["CastPower"], args: CastPower, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["CastSpell"], args: CastSpell, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["ClearCondition"], args: ClearCondition, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["CloseCombat"], args: CloseCombat, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["Correct"], args: Correct, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["CreateCharacter"], args: CreateCharacter, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["DaemonicAttack"], args: DaemonicAttack, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["DealWarpCards"], args: DealWarpCards | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["Defend"], args: Defend, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["DefinePower"], args: DefinePower, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["DefineSpell"], args: DefineSpell, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["DefineTemplate"], args: DefineTemplate, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["DeployUnit"], args: DeployUnit, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["DestroyPower"], args: DestroyPower, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["EditCharacter"], args: EditCharacter, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["EditPower"], args: EditPower, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["EditSpell"], args: EditSpell, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["EditUnit"], args: EditUnit, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["EnablePack"], args: EnablePack, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["EndBattle"], args: EndBattle | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["EndConstantPower"], args: EndConstantPower, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["EndEncounter"], args: EndEncounter | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["EndTurn"], args: EndTurn | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["EnergyDrain"], args: EnergyDrain, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["ForgetAttack"], args: ForgetAttack, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["GiveItem"], args: GiveItem, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["HandOverCharacter"], args: HandOverCharacter | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["Heal"], args: Heal | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["HideCharacter"], args: HideCharacter | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["ImportLibrary"], args: ImportLibrary, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["ImportRoster"], args: ImportRoster, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["JoinEncounter"], args: JoinEncounter, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["LeaveEncounter"], args: LeaveEncounter | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["MoveInOrder"], args: MoveInOrder, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["MoveUnit"], args: MoveUnit, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["MoveUnits"], args: MoveUnits, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["NextRound"], args: NextRound | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["NextTurn"], args: NextTurn | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["Nullify"], args: Nullify, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["OpenDispute"], args: OpenDispute, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["OpenSecrets"], args: OpenSecrets, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["Override"], args: Override, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["Pass"], args: Pass, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["PassItem"], args: PassItem, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["PassTime"], args: PassTime | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["PsychicDuel"], args: PsychicDuel, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["Redo"], args: Redo | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["Reflect"], args: Reflect, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["RemoveBookmark"], args: RemoveBookmark, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["RemoveCounter"], args: RemoveCounter, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["RemoveModifier"], args: RemoveModifier, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["RemovePower"], args: RemovePower, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["RemoveSpell"], args: RemoveSpell, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["RemoveTemplate"], args: RemoveTemplate, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["RemoveUnit"], args: RemoveUnit, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["RetireCharacter"], args: RetireCharacter | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["RevealCharacter"], args: RevealCharacter | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["RevealRoll"], args: RevealRoll, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["RollCheck"], args: RollCheck, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["RollDice"], args: RollDice, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["RollInitiative"], args: RollInitiative, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["RuleOnDispute"], args: RuleOnDispute, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["SaveAttack"], args: SaveAttack, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["SetCondition"], args: SetCondition, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["SetCounter"], args: SetCounter, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["SetDefaultDefence"], args: SetDefaultDefence, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["SetModifier"], args: SetModifier, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["SetNotes"], args: SetNotes | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["SetOptions"], args: SetOptions | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["SetStatus"], args: SetStatus, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["SetUpBattle"], args: SetUpBattle, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["Spawn"], args: Spawn, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["StoreForce"], args: StoreForce, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["TakeItem"], args: TakeItem, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["Thwart"], args: Thwart, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["Undo"], args: Undo | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["UndoKeepingCorrections"], args: UndoKeepingCorrections, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["VeilCharacter"], args: VeilCharacter | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
