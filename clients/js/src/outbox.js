@@ -57,8 +57,18 @@ export class Outbox {
   }
 
   /** @param {string} id */
+  #unsent(id) {
+    return this.#letters.findIndex(({ command, sent }) => command.id === id && !sent);
+  }
+
+  /** @param {string} id */
+  mayWithdraw(id) {
+    return this.#unsent(id) >= 0;
+  }
+
+  /** @param {string} id */
   withdraw(id) {
-    const at = this.#letters.findIndex(({ command, sent }) => command.id === id && !sent);
+    const at = this.#unsent(id);
     if (at < 0) return false;
     const [{ reject }] = this.#letters.splice(at, 1);
     reject(new RollbookError("withdrawn", "It was taken back before it was sent.", { id }));

@@ -168,6 +168,11 @@ export class Rollbook {
     return this.#outbox.withdraw(id);
   }
 
+  /** @param {string} id */
+  mayWithdraw(id) {
+    return this.#outbox.mayWithdraw(id);
+  }
+
   /**
    * The open question that this command would answer. Ask when the choice is shown, not when it
    * is sent: by then another may have taken its place.

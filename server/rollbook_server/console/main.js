@@ -5,7 +5,7 @@ import { despitePacks } from "./rules/guard.js";
 import { Visit } from "./table/visit.js";
 import { linked } from "./timeline/links.js";
 import { h } from "./ui/dom.js";
-import { explain } from "./ui/failures.js";
+import { explain, Handled } from "./ui/failures.js";
 import { catchStrayFiles } from "./ui/files.js";
 import { closeDialogs, notify, overlaysView } from "./ui/overlays.js";
 import { mount, redraw } from "./ui/screen.js";
@@ -31,5 +31,5 @@ followLink();
 addEventListener("hashchange", () => (followLink(), redraw()));
 catchStrayFiles();
 mount(/** @type {Element} */ (document.querySelector("#console")), view, (error) =>
-  notify(linked(explain(error)), "bad"),
+  error instanceof Handled || notify(linked(explain(error)), "bad"),
 );

@@ -10,6 +10,7 @@ export { commitLines } from "./log/lines.js";
 export { openCase } from "./proof/case.js";
 export { sections } from "./rules/active.js";
 export { movesOf, movesView } from "./rules/moves.js";
+export { answerButton, isLocked } from "./table/answering.js";
 export { choicesOf, nameOf, own, plainChoices } from "./table/names.js";
 export { changesView } from "./timeline/changes.js";
 export { linked } from "./timeline/links.js";

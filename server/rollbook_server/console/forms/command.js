@@ -7,7 +7,7 @@ import { oddsView } from "../dice/odds.js";
 import { linked } from "../timeline/links.js";
 import { rewindView } from "../timeline/rewind.js";
 import { h } from "../ui/dom.js";
-import { explain } from "../ui/failures.js";
+import { explain, Handled } from "../ui/failures.js";
 import { openDialog } from "../ui/overlays.js";
 import { Remote } from "../ui/remote.js";
 import {
@@ -48,10 +48,13 @@ class CommandForm {
   #sending = false;
   /** @type {{about: string, message: string} | undefined} */
   #refusal;
+  /** It leaves the page when the dialog is closed. @type {Element | undefined} */
+  #element;
 
   /** @param {Table} table @param {string} type @param {Opening} opening */
   constructor(table, type, { initial = {}, fixed = {} }) {
     this.table = table;
+    this.asked = table.questions.open;
     this.kind = table.catalog.command(type);
     this.layout = layoutOf(type);
     this.rewinds = REWINDS.includes(type);
@@ -83,10 +86,11 @@ class CommandForm {
       const args = { ...this.args.read(), ...(this.#acceptDropped && { accept_dropped: true }) };
       const dice = this.#mayRoll() ? facesIn(this.#faces) : undefined;
       const expect = this.#preview.value?.patch ? this.table.seq : undefined;
-      await this.table.give(this.kind.type, args, { dice, expect });
+      const watched = () => Boolean(this.#element?.isConnected);
+      await this.table.give(this.kind.type, args, { dice, expect, asked: this.asked, watched });
       close();
     } catch (error) {
-      this.#refusal = { about, message: explain(error) };
+      if (!(error instanceof Handled)) this.#refusal = { about, message: explain(error) };
     }
     this.#sending = false;
   }
@@ -99,6 +103,8 @@ class CommandForm {
     const ready = missing.length === 0 && !this.#sending;
     if (ready)
       this.#preview.ask([args, table.version], () => table.client.preview(kind.type, args));
+    if (!this.#sending && table.questions.hasPassed(kind.type, args, this.asked))
+      return callout("What this answers has passed. Close it, and look at what is asked now.", "bad");
     const refusal = this.#refusal?.about === this.#question() && this.#refusal.message;
     const { value, error } = this.#preview;
     if (refusal && !value?.patch) return callout(linked(refusal), "bad");
@@ -164,10 +170,10 @@ class CommandForm {
           ),
         ),
       folded("What this does", hint(about)),
-      h(".outlook", { "aria-live": "polite" }, outlook),
+      h(".outlook", { "aria-live": "polite", onmount: (it) => (this.#element = it) }, outlook),
       this.#sending &&
         !table.online &&
-        callout("You are offline. This will be sent as soon as the server is back."),
+        callout("You are offline. This will be sent as soon as the server is back, even if you close it."),
       h(".buttons.end", null,
         this.#override(close),
         submitButton(this.layout.verb, { "aria-disabled": waiting }),

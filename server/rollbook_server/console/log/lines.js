@@ -8,7 +8,6 @@ import { toneFromPacks } from "../rules/active.js";
 import { linked } from "../timeline/links.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { notify } from "../ui/overlays.js";
 import { badge, button, folded, hint } from "../ui/widgets.js";
 import { counted } from "../ui/words.js";
 import { isCorrection, tellingsIn } from "./tellings.js";
@@ -139,17 +138,4 @@ function plainLines(commit, { openRoll, everything }) {
   const kinds = commit.find((event) => event.type === "Intervened")?.data.kinds ?? [];
   const marks = kinds.filter((kind) => kind in MARKS).map((kind) => badge(MARKS[kind], "warn"));
   return marks.length > 0 ? [...lines, h("p.marks", null, marks)] : lines;
-}
-
-/**
- * Tells the giver what came of a command, on screens too narrow to show the log.
- * @param {{events: object[]}} accepted
- */
-export function announce(accepted) {
-  const story = /** @type {LogEvent[]} */ (accepted.events).filter(inStory);
-  if (story.some((event) => event.type === "DiceRolled"))
-    notify(
-      story.slice(0, 4).map((event) => lineView(event, undefined)),
-      "result",
-    );
 }

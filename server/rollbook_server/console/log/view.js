@@ -83,6 +83,7 @@ export class LogView {
       everything: this.#everything,
     };
     const standing = new Map(table.log.standing().map(({ at, events }) => [at, events]));
+    const { fresh } = table.news;
     const commits = commitsOf(table.log.events)
       .reverse()
       .flatMap((given) => {
@@ -92,6 +93,8 @@ export class LogView {
         const commit = retold ? retold.slice(1) : given;
         const lines = commitLines(commit, options);
         if (retold && lines.length > 0) lines.push(h("p.marks", null, badge("Played again")));
+        if (given.some((event) => fresh.has(event.seq)))
+          lines.push(h("p.marks", null, badge("New", "new")));
         const menu = iconButton("more", `More about line ${seq}`, () => this.#openMenu(given));
         return lines.length > 0 ? h("li", { key: seq }, h("div", null, lines), menu) : [];
       });

@@ -29,6 +29,7 @@ const SHAPES = {
   tone: ["a function", is("function")],
   rolls: ["a list of strings", listOf(is("string"))],
   changes: ["an object", isRecord],
+  news: ["an object", isRecord],
   options: ["an object", isRecord],
 };
 

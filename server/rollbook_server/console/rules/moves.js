@@ -2,6 +2,7 @@
 /** @import {Scene, Table} from "../table/table.js" */
 /** @import {Json, Move} from "../table/types.js" */
 import { briefOdds, oddsView } from "../dice/odds.js";
+import { answerButton } from "../table/answering.js";
 import { anyName } from "../table/names.js";
 import { h } from "../ui/dom.js";
 import { openDialog } from "../ui/overlays.js";
@@ -30,10 +31,11 @@ function openChoices(table, { type, label: title, args: given, choose }) {
         (id) => (args[name] = values.find((each) => String(each) === id)),
       ),
     );
+  const asked = table.questions.open;
   openDialog(title, (close) => {
     const { value, error } = table.preview("plain move", type, { ...args });
     return form(".command",
-      () => table.give(type, args).then(close),
+      () => (close(), table.give(type, args, { asked })),
       h(".fields", null, lists.map(picker)),
       h(".outlook", { "aria-live": "polite" },
         error ? hint(error) : value && oddsView(table.state, type, value),
@@ -49,9 +51,10 @@ export function movesView({ table }, moves) {
   const offer = (move, index) =>
     Object.keys(move.choose).length > 0
       ? button(`${move.label}…`, () => openChoices(table, move), "outlined")
-      : button(
+      : answerButton(table,
           [move.label, " ", index < MOST_WITH_ODDS && briefOdds(table, move.type, move.args)],
-          () => table.give(move.type, move.args),
+          move.type,
+          move.args,
           "primary",
         );
   return moves.length > 0 && h("section.buttons", { "aria-label": "Your moves" }, moves.map(offer));

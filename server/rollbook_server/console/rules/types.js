@@ -22,6 +22,7 @@
  *   "", for an event whose outcome is not this member's own
  * @property {string[]} [rolls] kinds of roll to filter the record by
  * @property {Changes} [changes]
+ * @property {News<Parts>} [news]
  * @property {Record<string, unknown>} [options] those that a table made in the lobby starts with
  */
 
@@ -39,6 +40,15 @@
  * @typedef {object} Kind things that have ids and names
  * @property {string} key under which the state holds them
  * @property {(state: State & Parts) => Record<string, {name: string}>} all
+ */
+
+/**
+ * @template [Parts={}]
+ * @typedef {object} News who is told of the pack's events
+ * @property {(scene: Scene<Parts>) => string[]} [mine] the ids of what this member plays: an event
+ *   that holds one has happened to them
+ * @property {string[]} [everyone] types of event that happen to the whole table
+ * @property {string[]} [routine] types of event that are no news
  */
 
 /**

@@ -1,12 +1,15 @@
 /** The frame round every page of a table: its bar, its tabs, the dice and the log. */
 /** @import {Content} from "../ui/dom.js" */
 /** @import {Table} from "./table.js" */
+/** @import {Question} from "./types.js" */
 /** @typedef {{id: string, name: string, icon?: string, view: () => Content}} Tab */
 import { DiceBox } from "../dice/box.js";
 import { LogView } from "../log/view.js";
+import { dockView } from "../notices/dock.js";
 import { RecordPage } from "../proof/page.js";
 import { fromPacks } from "../rules/active.js";
 import { Pages } from "../rules/pages.js";
+import { withRequired } from "../rules/requires.js";
 import { SeatsPage } from "../seats/page.js";
 import { followLinksWith } from "../timeline/links.js";
 import { TimelinePage } from "../timeline/page.js";
@@ -75,9 +78,19 @@ export class Shell {
     return this.timeline.goTo(line ?? this.table.seq);
   }
 
+  /** The page of the pack that asks, or else of one that it builds on. @param {Question} question */
+  #tabOf({ commands }) {
+    const { catalog, rules } = this.table;
+    const pack = catalog.commands.get(commands[0])?.pack ?? "";
+    const homes = [pack, ...withRequired(catalog.packs, [pack]).map(({ id }) => id)];
+    const tabs = homes.flatMap((home) => rules.tabs.filter((tab) => tab.pack === home));
+    return (tabs[0] ?? this.#tabs()[0]).id;
+  }
+
   /** Whether something there awaits this member. @param {Tab} tab */
   #beckons({ id, name }) {
-    const { scene, state } = this.table;
+    const { scene, state, questions } = this.table;
+    if (questions.awaited.some((each) => this.#tabOf(each) === id)) return true;
     if (id === "Record") return state.disputes.some(({ ruling }) => !ruling);
     return fromPacks("beckons").some((each) => own(each, name)?.(scene));
   }
@@ -111,6 +124,10 @@ export class Shell {
       tabs.find(({ id }) => id === this.#tab) ??
       tabs.find(({ id }) => id.startsWith(`${pack}/`)) ??
       tabs[0];
+    const dock = dockView(this.table, shown.id, {
+      tabOf: (question) => this.#tabOf(question),
+      show: (tab) => this.#show(tab),
+    });
     return h(".shell", { "data-tab": shown.id },
       barView(this.table),
       warningsView(this.table),
@@ -129,6 +146,7 @@ export class Shell {
       ),
       [h("main", { key: shown.id }, shown === tabs[0] && this.#welcome(), shown.view())],
       h("aside", null, this.dice.view(), this.log.view()),
+      dock,
     );
   }
 }

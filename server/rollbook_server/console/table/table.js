@@ -1,5 +1,6 @@
 /** One seat at one session: its connection, and what every page asks of it. */
 /** @import {Catalog} from "../forms/schema.js" */
+/** @import {Giving} from "./outgoing.js" */
 /** @import {Json, Preview, State, Viewpoint} from "./types.js" */
 /** @import {Seat} from "../lobby/seats.js" */
 /**
@@ -9,8 +10,8 @@
  */
 import { Rollbook } from "/client/index.js";
 import { fetchCatalog } from "../forms/schema.js";
-import { announce } from "../log/lines.js";
 import { Log } from "../log/log.js";
+import { News } from "../notices/news.js";
 import { Reports } from "../proof/witnesses.js";
 import { Rules } from "../rules/rules.js";
 import { Mistake } from "../ui/failures.js";
@@ -18,6 +19,8 @@ import { save } from "../ui/files.js";
 import { Remote } from "../ui/remote.js";
 import { redrawSoon } from "../ui/screen.js";
 import { lastingMemory } from "../ui/storage.js";
+import { Outgoing } from "./outgoing.js";
+import { Questions } from "./questions.js";
 
 const MOST_REMOTES = 400;
 const LONGEST_FILE_TITLE = 40;
@@ -25,8 +28,6 @@ const LONGEST_FILE_TITLE = 40;
 export class Table {
   /** @type {Map<string, Remote<any>>} */
   #remotes = new Map();
-  /** @type {Map<string, Promise<unknown>>} */
-  #sending = new Map();
   connections = 0;
 
   /** @param {Seat} seat @param {Catalog} catalog @param {string | null} publicUrl */
@@ -41,16 +42,19 @@ export class Table {
       token,
       memory: lastingMemory(),
       witness: true,
-      timing: { connect: Infinity, longestRetry: 3000 },
+      timing: { connect: Infinity, doubt: 2000, longestRetry: 3000 },
     });
     this.log = new Log(this.client);
     this.reports = new Reports(this.client);
     this.rules = new Rules(this);
+    this.questions = new Questions(this);
+    this.outgoing = new Outgoing(this);
+    this.news = new News(this);
     this.client.on("status", () => {
       if (this.online && this.connections++ > 0) void this.#refreshCatalog();
     });
     this.client.on("state", () => this.rules.follow());
-    for (const news of /** @type {const} */ (["state", "status", "rewritten", "key_changed"]))
+    for (const news of /** @type {const} */ (["state", "status", "stalled", "rewritten", "key_changed"]))
       this.client.on(news, redrawSoon);
   }
 
@@ -118,21 +122,13 @@ export class Table {
   }
 
   /**
-   * A second click while the first awaits its answer gives nothing twice.
+   * Gives a command. If it answers a question that is on show, it names that question.
    * @param {string} type
    * @param {Json} [args]
-   * @param {{dice?: number[], expect?: number}} [extras]
+   * @param {Giving} [giving]
    */
-  give(type, args = {}, extras = {}) {
-    const key = JSON.stringify([type, args, extras]);
-    const sending =
-      this.#sending.get(key) ??
-      this.client
-        .send(type, args, extras)
-        .then(announce)
-        .finally(() => this.#sending.delete(key));
-    this.#sending.set(key, sending);
-    return sending;
+  give(type, args = {}, giving = {}) {
+    return this.outgoing.give(type, args, giving);
   }
 
   /** @param {string} name @returns {Remote<any>} the same one each time */

@@ -5,7 +5,8 @@
  * @typedef {{id: string, name: string, role: string, side: string | null, active: boolean}} Member
  * @typedef {{source: string, value: number}} Modifier
  * @typedef {{type: string, label: string, args: Json, choose: Record<string, (string | number)[]>}} Move
- * @typedef {{commands: string[], characters: Record<string, string[]>, moves: Move[]}} Actions
+ * @typedef {{id: string, text: string, commands: string[], args: Json, yours: boolean}} Question
+ * @typedef {{commands: string[], characters: Record<string, string[]>, moves: Move[], questions?: Question[]}} Actions
  *
  * @typedef {{seq: number, roll: number | null, member: string, reason: string, opened_at: number, ruling: string | null, note: string | null, remedy: string | null}} Dispute
  *

@@ -40,7 +40,8 @@ export class Visit {
     if (this.#over) return;
     const { you, session } = table.client;
     remember({ ...this.seat, member: you.id, name: you.name, role: you.role, title: session.name });
-    document.title = `${session.name} · Rollbook`;
+    table.news.resume();
+    table.outgoing.resume();
     this.#shell = new Shell(table);
   }
 

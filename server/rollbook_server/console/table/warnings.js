@@ -9,10 +9,10 @@ export function warningsView(table) {
   const { client } = table;
   const { rewritten, keyChange } = client;
   return h(".warnings", { role: "alert" },
-    !table.online &&
+    (!table.online || client.stalled) &&
       h(".warning.mild", null,
         h("p", null,
-          h("b", null, "Offline. "),
+          h("b", null, table.online ? "The server is not answering. " : "Offline. "),
           "Reconnecting by itself; whatever you do meanwhile is sent once it is back.",
         ),
       ),

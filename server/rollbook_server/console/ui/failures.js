@@ -5,6 +5,9 @@ import { label } from "./words.js";
 /** Something that the person at the table can put right. */
 export class Mistake extends Error {}
 
+/** A failure that has been shown in a place of its own, or needs no telling. */
+export class Handled extends Mistake {}
+
 /** @param {unknown} error */
 export function explain(error) {
   if (error instanceof Mistake) return error.message;

@@ -71,6 +71,13 @@ export default {
     sdc: "S.D.C.",
   },
   rolls: ["damage"],
+  news: {
+    mine: ({ table, state: { characters } }) =>
+      Object.keys(characters).filter((id) =>
+        characters[id].owner ? characters[id].owner === table.you.id : table.isGm,
+      ),
+    routine: ["TimePassedUnseen"],
+  },
   changes: {
     hidden: (path) => /^\/characters\/[^/]+\/(derived|condition_ends|condition_turns)/.test(path),
     unspoken: ["attributes"],

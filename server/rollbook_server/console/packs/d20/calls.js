@@ -1,6 +1,6 @@
 /** The rolls that the GM has called for. */
 /** @import {Call, Scene} from "./types.js" */
-import { briefOdds, button, commandButton, h, icon, iconButton, openCommand } from "/console/pack.js";
+import { answerButton, briefOdds, commandButton, h, icon, iconButton, openCommand } from "/console/pack.js";
 
 /** Each button's odds cost a preview. */
 const MOST_WITH_ODDS = 6;
@@ -14,12 +14,13 @@ function callView({ table, state }, { id, character, name, what, round }, index)
     h("p", null, h("b", null, name), ` is asked to roll ${what}.`),
     state.actions.commands.includes("AnswerCall") &&
       h(".buttons", null,
-        button(
+        answerButton(table,
           [table.isGm ? "Roll for them" : "Roll", " ", withOdds && briefOdds(table, "AnswerCall", args)],
-          () => table.give("AnswerCall", args),
+          "AnswerCall",
+          args,
           table.isGm ? "" : "primary",
         ),
-        table.isGm && button("Withdraw", () => table.give("CancelCall", args), "quiet"),
+        table.isGm && answerButton(table, "Withdraw", "CancelCall", args, "quiet"),
         table.mayEnterDice &&
           iconButton("more", "Roll real dice", () =>
             openCommand(table, "AnswerCall", { fixed: args, title: `${name}: roll ${what}` }),

@@ -2,8 +2,8 @@
 /** @import {Move} from "/console/pack.js" */
 /** @import {Hit, Scene} from "./types.js" */
 import {
+  answerButton,
   briefOdds,
-  button,
   commandButton,
   h,
   icon,
@@ -40,7 +40,7 @@ export function turnOrderView(scene) {
   if (!fight) return null;
   const tools = [
     state.actions.commands.includes("NextTurn") &&
-      button(table.isGm ? "Next turn" : "End my turn", () => table.give("NextTurn"), "primary small"),
+      answerButton(table, table.isGm ? "Next turn" : "End my turn", "NextTurn", {}, "primary small"),
     Object.entries({
       NextRound: "Next round",
       JoinEncounter: "Join",
@@ -79,10 +79,11 @@ function hitView(scene, hit, withOdds) {
   /** @param {Move} move */
   const answer = ({ type, args }) =>
     args.move === "none"
-      ? button("Take the hit", () => table.give(type, args))
-      : button(
+      ? answerButton(table, "Take the hit", type, args)
+      : answerButton(table,
           [label(args.move), " ", withOdds && briefOdds(table, type, args)],
-          () => table.give(type, args),
+          type,
+          args,
           "primary",
         );
   return h(".hit",

@@ -24,6 +24,7 @@ export default {
   beckons: {
     Party: ({ state }) => state.actions.moves.some(({ type }) => AWAITED.includes(type)),
   },
+  news: { routine: ["TurnBegan", "OpenHitsSet", "BlowKept", "DamageWorkedOut", "CallClosed"] },
   options: { gm_declares: true },
   forms: FORMS,
   labels: {

@@ -37,6 +37,22 @@ function unitUnder({ state }, event) {
   return nearest;
 }
 
+/**
+ * The units where this member has put them down, though the server has yet to say so.
+ * @param {Scene} scene
+ * @returns {Scene}
+ */
+export function asPutDown(scene) {
+  const { table, state, viewpoint } = scene;
+  const moves = table.outgoing.pending.flatMap(({ letter: { type, args } }) =>
+    type === "MoveUnits" ? args.moves : [],
+  );
+  if (viewpoint || !state.battle || moves.length === 0) return scene;
+  const units = { ...state.battle.units };
+  for (const { unit, x, y } of moves) if (own(units, unit)) units[unit] = { ...units[unit], x, y };
+  return { ...scene, state: { ...state, battle: { ...state.battle, units } } };
+}
+
 export class Handling {
   /** @type {Set<string>} */
   selected = new Set();
@@ -50,7 +66,6 @@ export class Handling {
    * @type {{unit?: string, from: Point, pixel: Point, adding: boolean, moved: boolean} | undefined}
    */
   #press;
-  #landing = false;
 
   /** @param {(unit: string) => boolean} point offers a unit to the move in hand */
   constructor(point) {
@@ -84,7 +99,7 @@ export class Handling {
   }
 
   /** @param {Scene} scene */
-  async #putDown(scene) {
+  #putDown(scene) {
     const { shift } = this;
     const moves = Object.entries(scene.state.battle?.units ?? {})
       .filter(([id]) => this.selected.has(id) && this.mayMove(scene, id))
@@ -93,18 +108,13 @@ export class Handling {
         x: toMillimetre(x + shift.x),
         y: toMillimetre(y + shift.y),
       }));
-    this.#landing = true;
-    try {
-      if (moves.length > 0 && (shift.x || shift.y)) await scene.table.give("MoveUnits", { moves });
-    } finally {
-      this.#landing = false;
-      this.shift = STILL;
-    }
+    this.shift = STILL;
+    return moves.length > 0 && (shift.x || shift.y) && scene.table.give("MoveUnits", { moves });
   }
 
   cancel() {
     this.#press = this.lasso = undefined;
-    if (!this.#landing) this.shift = STILL;
+    this.shift = STILL;
   }
 
   /** A carry by keyboard belongs to the unit in focus, and ends when the focus leaves it. */
@@ -121,7 +131,7 @@ export class Handling {
   /** @param {Scene} scene @param {MapEvent} event */
   press(scene, event) {
     if (!event.isPrimary) return this.cancel();
-    if (event.button !== 0 || this.#landing) return;
+    if (event.button !== 0) return;
     const unit = unitUnder(scene, event);
     const adding = this.several || event.shiftKey || event.ctrlKey || event.metaKey;
     this.shift = STILL;
@@ -178,7 +188,6 @@ export class Handling {
     const arrow = own(ARROWS, event.key);
     if (!arrow && ![" ", "Enter", "Escape"].includes(event.key)) return;
     event.preventDefault();
-    if (this.#landing) return;
     if (arrow && this.mayMove(scene, id)) {
       const step = event.shiftKey ? LONG_STEP : 1;
       this.#grab(id, false);

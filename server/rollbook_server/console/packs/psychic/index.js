@@ -34,6 +34,23 @@ export default {
     Battle: (scene) =>
       !scene.table.isGm && battleMoves(scene).some(({ type }) => type === "Pass" || type === "Bid"),
   },
+  news: {
+    mine: ({ table: { you }, state }) =>
+      Object.entries(state.battle?.units ?? {}).flatMap(([id, { side }]) =>
+        side === you.side ? [id, side] : [],
+      ),
+    everyone: [
+      "PowerSettled",
+      "DispelSettled",
+      "DuelSettled",
+      "DestructionSettled",
+      "UnitRemoved",
+      "EnergyDrained",
+      "WarpCardsDealt",
+      "BattleEnded",
+    ],
+    routine: ["StepReached", "SidePassed", "UnitsMoved"],
+  },
   forms: FORMS,
   kinds: {
     power: { key: "powers", all: (state) => state.powers },

@@ -2,11 +2,13 @@
 /** @import {Json, Move} from "/console/pack.js" */
 /** @import {Scene, State} from "./types.js" */
 import {
+  answerButton,
   briefOdds,
   button,
   form,
   h,
   hint,
+  isLocked,
   label,
   labelled,
   movesOf,
@@ -130,7 +132,8 @@ export class MovePicker {
       this.#key = "";
       this.#picked = {};
     };
-    const play = () => table.give(move.type, args).then(putDown);
+    const locked = isLocked(table, move.type, args);
+    const play = () => locked || table.give(move.type, args).then(putDown);
     return form(".in-hand", play,
       h(".fields", null,
         Object.entries(move.choose).map(([name, values]) =>
@@ -149,7 +152,7 @@ export class MovePicker {
             "quiet small",
           ),
         this.#key === keyOf(move) && button("Put it back", putDown, "quiet small"),
-        submitButton("Play it"),
+        submitButton("Play it", { "aria-disabled": locked, class: locked && "locked" }),
       ),
     );
   }
@@ -163,7 +166,7 @@ export class MovePicker {
     }
     const chancy = withOdds && !modest && move.type !== "DealWarpCards";
     const words = [move.label, " ", chancy && briefOdds(table, move.type, move.args)];
-    return button(words, () => table.give(move.type, move.args), modest ? "modest" : "primary");
+    return answerButton(table, words, move.type, move.args, modest ? "modest" : "primary");
   }
 
   /** @param {Scene} scene */

@@ -3,7 +3,7 @@
 import { commandButton, counted, emptyState, h, icon, nameOf, spaced } from "/console/pack.js";
 import { armiesView, powersView } from "./armies.js";
 import { handView } from "./cards.js";
-import { Handling } from "./handling.js";
+import { asPutDown, Handling } from "./handling.js";
 import { BattleMap } from "./map.js";
 import { battleMoves, MovePicker } from "./moves.js";
 import { stakeOf } from "./stakes.js";
@@ -87,6 +87,7 @@ export class BattlePage {
         powersView(scene),
       ];
     }
+    const moved = asPutDown(scene);
     // A GM plays whichever side is to move.
     const played =
       table.isGm && battleMoves(scene).length > 0 ? battle.waiting_for[0] : table.you.side;
@@ -100,7 +101,7 @@ export class BattlePage {
       statusView(scene, battle),
       h(".field-of-battle", null,
         h(".play", null, hands(true), this.#moves.view(scene)),
-        this.#map.view(scene, battle, this.#moves.current(scene)?.args ?? {}),
+        this.#map.view(moved, moved.state.battle ?? battle, this.#moves.current(scene)?.args ?? {}),
         h(".hands", null, hands(false)),
       ),
       armiesView(scene, battle, this.#handling.selected),
