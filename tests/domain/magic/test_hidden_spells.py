@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 import pytest
 
 from rollbook_domain.testing import ANA, BEN, GM, WATCHER
@@ -65,6 +67,11 @@ def test_a_cast_that_the_table_does_not_see_leaves_it_hidden(table, hidden):
     table.given(do("HideCharacter", target=hidden), cast("witch", "s7", target="orc"))
     assert knowers(table) == [GM, ANA]
     assert "Doom" not in readable(table, BEN)
+
+
+def test_its_player_gets_the_odds_of_a_hidden_spell_and_the_table_learns_nothing(table):
+    assert table.odds(cast("witch", "s7"), by=ANA)["success"] == Fraction(59, 100)
+    assert knowers(table) == [GM, ANA]
 
 
 def test_to_anyone_else_it_is_a_spell_that_is_not_there(table):

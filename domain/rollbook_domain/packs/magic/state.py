@@ -52,11 +52,20 @@ def knows_of(member: Member, spell: Spell) -> bool:
     return not spell.hidden or member.role == "gm" or member.id in spell.shown_to
 
 
+def spells_as_seen(spells: Spells, viewer: Member) -> Spells:
+    return _known(spells, viewer, ())
+
+
 def spells_as_known(spells: Spells, viewer: Member) -> Spells:
+    """In a preview, a player must still be among those who know of their own hidden spells."""
+    return _known(spells, viewer, (viewer.id,))
+
+
+def _known(spells: Spells, viewer: Member, shown_to: tuple[str, ...]) -> Spells:
     if viewer.role == "gm":
         return spells
     return {
-        key: replace(spell, shown_to=()) if spell.hidden else spell
+        key: replace(spell, shown_to=shown_to) if spell.hidden else spell
         for key, spell in spells.items()
         if knows_of(viewer, spell)
     }
@@ -69,5 +78,5 @@ def _lens(spells: Spells) -> Lens:
 
 # An id is defined once. An edit changes later casts, and no earlier one.
 SPELLS: Aggregate[Spells] = Aggregate(
-    "spells", Spells, initial={}, view=spells_as_known, as_known=spells_as_known, lens=_lens
+    "spells", Spells, initial={}, view=spells_as_seen, as_known=spells_as_known, lens=_lens
 )
