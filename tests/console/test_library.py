@@ -70,3 +70,28 @@ def test_a_saved_roster_is_edited_and_brought_back_to_the_same_sheets(visit, tab
     roster.press("Import 1 character")
     screen.sheet("Mira").shows("55%")
     assert [*gm.state()["characters"]] == ["mira", "ogre"]
+
+
+def test_editing_a_template_keeps_its_counters_and_noted_items(visit, table):
+    gm = table[0]
+    kept = {
+        "counters": {"Level": 2, "Spent": 0, "Arrows": {"value": 0, "max": 20}},
+        "items": {"Rope": 3, "Key": {"note": "Opens the <crypt>"}, "Lamp": {}},
+        "attacks": {"Bow": {"damage": "1d6", "ranged": True}},
+        "modifiers": [{"source": "Hide", "value": -2, "applies_to": ["incoming_strike"]}],
+        "spells": {"spark": 30},
+        "notes": "Small\nand green",
+        "gm_notes": "A coward",
+    }
+    gm.give("DefineTemplate", template="goblin", name="Goblin", hp=5, actions=2, **kept)
+    gm.give("Spawn", template="goblin")
+    screen = visit(gm)
+    screen.press("Edit the template Goblin")
+    form = screen.dialog("Edit the template Goblin")
+    form.fill({"S.D.C.": 7})
+    form.submit()
+    gm.give("Spawn", template="goblin")
+    state = gm.state()
+    old, new = state["characters"]["goblin"], state["characters"]["goblin-1"]
+    assert new == old | {"name": "Goblin 1", "sdc": 7, "max_sdc": 7}
+    assert state["gm_notes"]["goblin-1"] == "A coward"

@@ -225,3 +225,17 @@ def test_a_preview_tells_nothing_of_a_veiled_foe_s_blow(table):
         "consequences": ["Mira takes Ogre’s hit."],
     }
     assert "takes 7 damage" in table.preview(take)["consequences"][-1]
+
+
+def test_an_edit_also_writes_and_erases_notes_and_the_default_defence(table):
+    def kept():
+        sheet = table.character("zed")
+        return sheet.notes, table.game.gm_notes.get("zed"), sheet.default_defence
+
+    parts = {"notes": "Tall", "gm_notes": "A spy", "default_defence": "parry"}
+    table.given(person("zed", owner=ANA))
+    table.when(do("EditCharacter", character="zed", by={"max_hp": "1d6"}, **parts))
+    assert kept() == (*parts.values(),)
+    assert "A spy" not in readable(table, ANA)
+    table.when(do("EditCharacter", character="zed", **dict.fromkeys(parts)))
+    assert kept() == (None, None, None)

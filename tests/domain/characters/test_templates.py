@@ -19,7 +19,16 @@ def table(table):
 
 
 def test_a_template_takes_every_argument_of_a_new_character():
-    assert DefineTemplate.__struct_fields__ == ("template", *CreateCharacter.__struct_fields__[1:])
+    assert DefineTemplate.__struct_fields__ == (
+        "template",
+        *CreateCharacter.__struct_fields__[1:],
+        "character",
+    )
+
+
+def test_a_template_may_give_the_id_that_its_characters_take(table):
+    table.given(do("DefineTemplate", template="goblin", character="gob", **GOBLIN))
+    assert [*table.given(goblins(), goblins()).game.characters] == ["gob", "gob-1"]
 
 
 def test_a_template_keeps_its_dice_unrolled_and_is_the_gms_secret(table):

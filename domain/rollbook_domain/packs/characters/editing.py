@@ -2,9 +2,21 @@
 
 from typing import Literal
 
-from msgspec.structs import asdict, replace
+from msgspec import UNSET, UnsetType
+from msgspec.structs import replace
 
-from rollbook_domain.pack import GM_ONLY, Count, Id, Name, Note, Play, Positive, Refusal, Signed
+from rollbook_domain.pack import (
+    GM_ONLY,
+    Count,
+    Id,
+    Name,
+    Note,
+    Play,
+    Positive,
+    Refusal,
+    Signed,
+    arguments_of,
+)
 from rollbook_domain.packs.characters.aggregates import CLOCK
 from rollbook_domain.packs.characters.creation import Scores, with_scores
 from rollbook_domain.packs.characters.edits import merged, record_edit
@@ -12,7 +24,8 @@ from rollbook_domain.packs.characters.health import status_at
 from rollbook_domain.packs.characters.hidden_spells import hidden_among, with_hidden_spells_apart
 from rollbook_domain.packs.characters.levelling import Gains
 from rollbook_domain.packs.characters.names import spelled
-from rollbook_domain.packs.characters.state import MINUTE, Actions, CharacterId, Psychic
+from rollbook_domain.packs.characters.notes import GmNotesSet, NotesSet
+from rollbook_domain.packs.characters.state import MINUTE, Actions, CharacterId, Defence, Psychic
 from rollbook_domain.packs.characters.targets import OnCharacters, OnTargets, find_character
 
 
@@ -26,9 +39,9 @@ def _pool(label: str, wanted: int | None, held: int, most: int) -> int:
 
 class EditCharacter(OnCharacters, frozen=True):
     """Changes the parts of a sheet that are given. Attributes, skills and spells are merged into
-    the old ones, and null removes a skill or a spell. A lower maximum cuts its pool down; a
-    higher one does not fill it. `by` then changes numbers by amounts or by dice, as a new level
-    does. Status follows the new numbers, but the dead stay dead."""
+    the old ones, and null removes a skill, a spell, notes or the default defence. A lower maximum
+    cuts its pool down; a higher one does not fill it. `by` then changes numbers by amounts or by
+    dice, as a new level does. Status follows the new numbers, but the dead stay dead."""
 
     edits = True
 
@@ -46,9 +59,12 @@ class EditCharacter(OnCharacters, frozen=True):
     actions: Actions | None = None
     by: Gains | None = None
     reason: Note | None = None
+    notes: Note | UnsetType | None = UNSET
+    gm_notes: Note | UnsetType | None = UNSET
+    default_defence: Defence | UnsetType | None = UNSET
 
     def __post_init__(self) -> None:
-        given = {key for key, value in asdict(self).items() if value not in (None, {}, Gains())}
+        given = {key for key, value in arguments_of(self).items() if value != {}}
         if given <= {"character", "reason"}:
             raise ValueError("Name at least one thing to change")
 
@@ -71,6 +87,10 @@ class EditCharacter(OnCharacters, frozen=True):
         if hidden_among(play, [*self.spells, *(self.by.spells if self.by else ())]):
             # A spell that is only taken off, or was never there, is not the player's to hear of.
             play.conceal(GM_ONLY)
+        if self.gm_notes is not UNSET:
+            play.conceal(GM_ONLY)
+        if self.default_defence is not UNSET:
+            new = replace(new, default_defence=self.default_defence)
         if self.by:
             self.by.check(play, new)
             new = self.by.applied_to(play, new)
@@ -81,9 +101,15 @@ class EditCharacter(OnCharacters, frozen=True):
             new = replace(new, status=status, coma_since=since)
         elif old.sdc and not new.sdc:
             new = replace(new, status="dead")
-        record_edit(play, old, with_hidden_spells_apart(play, new), self.reason)
+        new = with_hidden_spells_apart(play, new)
+        if new != old or self.notes is self.gm_notes is UNSET:
+            record_edit(play, old, new, self.reason)
         if self.by:
             self.by.count(play, new, self.reason)
+        if self.notes is not UNSET:
+            play.record(NotesSet(new.id, new.name, self.notes), new.sheet_known_to)
+        if self.gm_notes is not UNSET:
+            play.record(GmNotesSet(new.id, new.name, self.gm_notes), GM_ONLY)
 
 
 class SetStatus(OnTargets, frozen=True, kw_only=True):

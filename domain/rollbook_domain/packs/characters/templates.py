@@ -27,7 +27,7 @@ from rollbook_domain.packs.characters.aggregates import SHEETS
 from rollbook_domain.packs.characters.creation import CreateCharacter
 
 TemplateId = Annotated[Id, id_of("template")]
-# Each is the `args` of a CreateCharacter, without `character`.
+# Each is the `args` of a CreateCharacter, whose `character` may be left out.
 Templates = dict[str, dict[str, Any]]
 
 
@@ -87,6 +87,7 @@ def _with_the_arguments_of_creation() -> type:
         )
         for it in fields(CreateCharacter)
     ]
+    arguments.append(("character", Id | None, None))
     return msgspec.defstruct("_Sheet", arguments, bases=(Definition,), frozen=True)
 
 
@@ -100,12 +101,13 @@ else:
 
 
 def _creation(template: str, args: dict[str, Any]) -> CreateCharacter:
-    return msgspec.convert(CreateCharacter.upcast({**args, "character": template}), CreateCharacter)
+    return msgspec.convert(CreateCharacter.upcast({"character": template, **args}), CreateCharacter)
 
 
 class DefineTemplate(_Sheet, frozen=True):
     """Keeps a sheet for Spawn, with its dice unrolled. It takes what CreateCharacter does, and
-    replaces any template of that id. Only the GM can read it."""
+    replaces any template of that id. What is spawned takes its id from `character`, or else from
+    `template`. Only the GM can read it."""
 
     shelf = "templates"
 
@@ -176,8 +178,8 @@ class Spawn(OnTemplate, frozen=True):
 
     def decide(self, play: Play) -> None:
         args = self.found(play) | arguments_of(self)
-        args["character"] = args.pop("template")
-        if not {self.template, f"{self.template}-1"}.isdisjoint(play.read(SHEETS)):
+        stem = args.setdefault("character", args.pop("template"))
+        if not {stem, f"{stem}-1"}.isdisjoint(play.read(SHEETS)):
             args.setdefault("copies", 1)
         play.give(play.command("CreateCharacter", args))
 

@@ -102,6 +102,8 @@ export const FORMS = {
     verb: "Save",
     titles: { by: "Change by a number or by dice" },
     first: ["character", "name", "psychic", "hp", "max_hp", "sdc", "max_sdc", "max_power_points"],
+    // The sheet has its own buttons for these.
+    when: { ...SHEET.when, notes: () => false, gm_notes: () => false, default_defence: () => false },
     edits: { subject: "character", now: (state, id) => own(state.characters, id) },
   },
   ForgetAttack: {

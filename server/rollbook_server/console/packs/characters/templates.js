@@ -62,7 +62,12 @@ export function templatesView(scene) {
 
 /** @type {Record<string, Layout>} */
 export const TEMPLATE_FORMS = {
-  DefineTemplate: { ...FORMS.CreateCharacter, verb: "Save" },
+  DefineTemplate: {
+    ...FORMS.CreateCharacter,
+    verb: "Save",
+    more: [...(FORMS.CreateCharacter.more ?? []), "character"],
+    titles: { ...FORMS.CreateCharacter.titles, character: "Id of what is spawned" },
+  },
   RemoveTemplate: { verb: "Remove" },
   Spawn: {
     more: ["name", "owner"],
