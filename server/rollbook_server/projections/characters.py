@@ -1,5 +1,7 @@
 """Each character as it now stands, for whoever reads the database with SQL."""
 
+from operator import attrgetter
+
 from rollbook_domain.packs.characters.aggregates import SHEETS
 from rollbook_server.ledger.commits import Commit
 from rollbook_server.projections.projection import Projection
@@ -24,11 +26,12 @@ TABLE = table(
 
 
 _FROM_THE_SHEET = [each.name for each in TABLE.columns if each.name not in ("session_id", "seq")]
+_read = attrgetter(*_FROM_THE_SHEET)
 
 
 def _rows(commit: Commit) -> list[Row]:
     return [
-        {"seq": commit.change.after.seq, **{name: getattr(new, name) for name in _FROM_THE_SHEET}}
+        dict(zip(_FROM_THE_SHEET, _read(new), strict=True), seq=commit.change.after.seq)
         for _, old, new in commit.change.items(SHEETS)
         if new is not None and new != old
     ]

@@ -17,9 +17,9 @@ from rollbook_server.ledger.entry import Head
 from rollbook_server.ledger.seeds import Pending
 from rollbook_server.projections import COMMANDS
 from rollbook_server.store.database import Database, Direct, store_errors
-from rollbook_server.store.rows import Rows, Target, merged
+from rollbook_server.store.rows import Rows, Target, joined
 from rollbook_server.store.schema import sessions
-from rollbook_server.store.writing import postgres_write, write_rows
+from rollbook_server.store.writing import as_json, postgres_write, write_rows
 from rollbook_server.tables import Row
 
 CHANNEL = "rollbook"
@@ -107,7 +107,7 @@ class SqliteWriter:
     def _write(self, batch: Sequence[Append]) -> set[str]:
         with self._database.writing() as connection:
             won = [each for each in batch if connection.execute(self._CLAIM, each.claim()).rowcount]
-            write_rows(connection, merged([each.rows for each in won]))
+            write_rows(connection, joined([each.rows for each in won]))
         return {each.session for each in won}
 
     async def close(self) -> None:
@@ -122,10 +122,10 @@ class PostgresWriter:
         self._connection: Direct | None = None
 
     async def write(self, batch: Sequence[Append]) -> set[str]:
-        rows = merged([each.rows for each in batch])
+        rows = joined([each.rows for each in batch])
         targets = tuple(sorted(rows, key=lambda each: (each.table.name, each.action)))
-        values = [[each.claim() for each in batch], *[rows[target] for target in targets]]
-        parameters = [*[msgspec.json.encode(value).decode() for value in values], self._server]
+        claims = msgspec.json.encode([each.claim() for each in batch]).decode()
+        parameters = [claims, *[as_json(each, rows[each]) for each in targets], self._server]
         with store_errors():
             if self._connection is None or self._connection.closed:
                 self._connection = await self._connect()

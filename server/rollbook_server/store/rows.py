@@ -1,7 +1,7 @@
 """The rows that a commit adds to the log and to each projection."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from operator import itemgetter
 from typing import Literal, NamedTuple
@@ -66,6 +66,15 @@ def _event_rows(session: str, records: Sequence[Record]) -> list[Row]:
         }
         for record in records
     ]
+
+
+def joined(parts: Iterable[Rows]) -> Rows:
+    """The rows of commits that share no key, as those of different sessions do."""
+    rows: Rows = defaultdict(list)
+    for part in parts:
+        for target, values in part.items():
+            rows[target] += values
+    return rows
 
 
 def merged(parts: Sequence[Rows]) -> Rows:

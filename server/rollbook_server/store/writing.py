@@ -1,12 +1,18 @@
 """The SQL that writes rows, for each database."""
 
+from collections.abc import Callable
 from functools import cache
+from operator import itemgetter
+from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, Executable, bindparam, delete, insert, text
+from sqlalchemy import Column, Connection, Executable, bindparam, delete, insert, text
 from sqlalchemy.dialects import sqlite
 
 from rollbook_server.store.rows import Rows, Target
+from rollbook_server.tables import Row
+
+_TYPES = {str: "text", int: "bigint", bool: "boolean"}
 
 
 def write_rows(connection: Connection, rows: Rows) -> None:
@@ -14,21 +20,40 @@ def write_rows(connection: Connection, rows: Rows) -> None:
     for target, values in rows.items():
         if connection.dialect.name == "postgresql":
             sql = text(postgres_write(target, ":rows"))
-            connection.execute(sql, {"rows": msgspec.json.encode(values).decode()})
+            connection.execute(sql, {"rows": as_json(target, values)})
         else:
             connection.execute(_sqlite_write(target), values)
 
 
+def as_json(target: Target, rows: list[Row]) -> str:
+    """The parameter of `postgres_write`: an array for each row, since names cost more to read."""
+    return msgspec.json.encode([*map(_values_of(target), rows)]).decode()
+
+
+def _columns(target: Target) -> list[Column[Any]]:
+    return [*(target.table.primary_key if target.action == "delete" else target.table).columns]
+
+
+@cache
+def _values_of(target: Target) -> Callable[[Row], object]:
+    return itemgetter(*[each.name for each in _columns(target)])
+
+
 def postgres_write(target: Target, parameter: str, where: str = "true") -> str:
-    """SQL that applies a JSON array of rows. One text parameter is far cheaper to send than a
-    parameter for each value."""
+    """SQL that applies the rows. One text parameter is far cheaper to send than a parameter for
+    each value."""
     table, key = target.table, ", ".join(target.table.primary_key.columns.keys())
-    source = f"json_populate_recordset(NULL::{table.name}, CAST({parameter} AS json)) AS new"
+    values = ", ".join(
+        f'CAST(item ->> {place} AS {_TYPES[each.type.python_type]}) AS "{each.name}"'
+        for place, each in enumerate(_columns(target))
+    )
+    source = f"(SELECT {values} FROM jsonb_array_elements(CAST({parameter} AS jsonb)) item) AS new"
     if target.action == "delete":
         return (
             f"DELETE FROM {table.name} WHERE ({key}) IN (SELECT {key} FROM {source} WHERE {where})"
         )
-    sql = f"INSERT INTO {table.name} SELECT * FROM {source} WHERE {where}"
+    names = ", ".join(f'"{each.name}"' for each in table.columns)
+    sql = f"INSERT INTO {table.name} ({names}) SELECT * FROM {source} WHERE {where}"
     if target.action == "upsert":
         changes = ", ".join(f"{name} = excluded.{name}" for name in _changing(target))
         sql += f" ON CONFLICT ({key}) DO UPDATE SET {changes}"
