@@ -6,7 +6,6 @@ So frames go straight to the transport, whose buffer is the socket's bounded que
 
 import asyncio
 from collections import deque
-from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, cast
 
@@ -31,20 +30,43 @@ def _on_the_wire(text: bytes) -> bytes:
     return Frame(Opcode.TEXT, text).serialize(mask=False)
 
 
-_large_writes: deque[Callable[[], None]] = deque()
+class _Flushes:
+    """The sockets that have frames to send. Small writes are made in one run, when the loop next
+    turns. Large ones go one to a turn, or a big table's would hold the loop all at once."""
+
+    def __init__(self) -> None:
+        self._new: list[SocketProtocol] = []
+        self._large: deque[SocketProtocol] = deque()
+
+    def add(self, socket: "SocketProtocol") -> None:
+        if not self._new:
+            socket.loop.call_soon(self._flush_small)
+        self._new.append(socket)
+
+    def _flush_small(self) -> None:
+        new, self._new = self._new, []
+        for socket in new:
+            if socket.unsent_bytes < _LARGE_WRITE:
+                socket.flush()
+                continue
+            if not self._large:
+                socket.loop.call_soon(self._flush_one_large)
+            self._large.append(socket)
+
+    def _flush_one_large(self) -> None:
+        socket = self._large.popleft()
+        if self._large:
+            socket.loop.call_soon(self._flush_one_large)
+        socket.flush()
 
 
-def _make_a_large_write(loop: asyncio.AbstractEventLoop) -> None:
-    write = _large_writes.popleft()
-    if _large_writes:
-        loop.call_soon(_make_a_large_write, loop)
-    write()
+_FLUSHES = _Flushes()
 
 
 class SocketProtocol(WebSocketsSansIOProtocol):
     most_waiting = 0
     send_seconds = 0.0
-    _largest = 0
+    unsent_bytes = _largest = 0
     _unsent: list[bytes] | None = None
     _watch: asyncio.TimerHandle | None = None
 
@@ -89,20 +111,14 @@ class SocketProtocol(WebSocketsSansIOProtocol):
         """They go out when the loop next turns, so a batch's system calls are made in one run."""
         if self._unsent is None:
             self._unsent = []
-            self.loop.call_soon(self._flush_in_turn)
-        self._unsent += map(_on_the_wire, frames)
+            _FLUSHES.add(self)
+        for frame in frames:
+            self._unsent.append(_on_the_wire(frame))
+            self.unsent_bytes += len(frame)
 
-    def _flush_in_turn(self) -> None:
-        """Large writes go one to a turn of the loop, or a big table's would hold it all at once."""
-        if sum(map(len, self._unsent or ())) < _LARGE_WRITE:
-            self._flush()
-            return
-        _large_writes.append(self._flush)
-        if len(_large_writes) == 1:
-            self.loop.call_soon(_make_a_large_write, self.loop)
-
-    def _flush(self) -> None:
-        unsent, self._unsent = self._unsent, None
+    def flush(self) -> None:
+        unsent, size = self._unsent, self.unsent_bytes
+        self._unsent, self.unsent_bytes = None, 0
         if unsent is None or not self.is_open:
             return
         waiting = self.transport.get_write_buffer_size()
@@ -110,17 +126,16 @@ class SocketProtocol(WebSocketsSansIOProtocol):
         if waiting > self.most_waiting + self._largest:
             self._too_slow(f"over {self.most_waiting} bytes waiting (ROLLBOOK_MAX_WAITING_BYTES)")
             return
-        size = sum(map(len, unsent))
         self._largest = max(self._largest, size) if waiting else size
         # Not joined, so that the sockets of a table share one copy of each frame.
         self.transport.writelines(unsent)
 
     async def drained(self) -> None:
-        self._flush()
+        self.flush()
         await self.writable.wait()
 
     def hang_up(self, code: Close, reason: str) -> None:
-        self._flush()
+        self.flush()
         if self.is_open:
             self.conn.send_close(code, reason)
             self.transport.write(b"".join(self.conn.data_to_send()))
@@ -166,7 +181,7 @@ class SocketProtocol(WebSocketsSansIOProtocol):
         self._watch = self.loop.call_later(self.send_seconds, check)
 
     def shutdown(self) -> None:
-        self._flush()
+        self.flush()
         # uvicorn would raise at a socket that its client has closed, and so stop no further one.
         self.close_sent = self.close_sent or self.conn.state is not State.OPEN
         super().shutdown()

@@ -20,7 +20,7 @@ from rollbook_domain.kernel.table.members import HOST
 from rollbook_server.ledger.codec import Record, chain
 from rollbook_server.ledger.declarations import Resolving, WitnessedSeeds, declare, declared_salts
 from rollbook_server.ledger.entry import Head
-from rollbook_server.ledger.seeds import CommandSeeds, Pending, Spending
+from rollbook_server.ledger.seeds import CommandSeeds, Pending
 
 # Most undos go back a short way, so that many recent states spare most of the reads.
 _RECENT = 64
@@ -41,6 +41,14 @@ class Commit(Struct, frozen=True):
         return sum([len(each.entry.body or "") for each in self.records]) + 500 * self.change.count
 
 
+class Ruling(Struct, frozen=True):
+    """A command that is decided but not yet hashed. `salts` are those that are already fixed."""
+
+    decision: Decision
+    pending: Pending
+    salts: dict[int, str] | None = None
+
+
 class HeadState(Struct, frozen=True):
     """A session at the head of its log: all that the next command is decided against."""
 
@@ -51,13 +59,15 @@ class HeadState(Struct, frozen=True):
     def decide(
         self, actor: Member, order: Order, past: Past | None, limits: Limits
     ) -> tuple[Commit, "HeadState"]:
-        """The command's commit, and where the session will stand if that is stored. If the
-        command would roll before witnesses, the commit is its declaration."""
+        return self.chained(self.rule_on(actor, order, past, limits))
+
+    def rule_on(self, actor: Member, order: Order, past: Past | None, limits: Limits) -> Ruling:
+        """If the command would roll before witnesses, the ruling is only its declaration."""
         state = self.state
         if isinstance(order, Resolving):
             mixed = WitnessedSeeds(self.pending, self.head, order.answered.answers)
             decision = decide(state, actor, order, mixed, past, limits, order.answered)
-            return self._after(decision, mixed, declared_salts(state, self.head.log, decision))
+            return Ruling(decision, mixed.pending, declared_salts(state, self.head.log, decision))
         seeds = CommandSeeds(
             self.pending, self.head.log, state.dice, actor.id, order.id, order.sent
         )
@@ -66,13 +76,13 @@ class HeadState(Struct, frozen=True):
         except FirstFace as stop:
             declaring = declare(self.head.log, self.pending, actor, order, stop.draw)
             decision = decide(state, HOST, declaring, seeds, None, limits)
-        return self._after(decision, seeds)
+        return Ruling(decision, seeds.pending)
 
-    def _after(
-        self, decision: Decision, seeds: Spending, salts: dict[int, str] | None = None
-    ) -> tuple[Commit, "HeadState"]:
-        commit = Commit(chain(self.head, decision.lines, salts), Change(self.state, decision.state))
-        return commit, HeadState(decision.state, commit.head, seeds.pending)
+    def chained(self, ruling: Ruling) -> tuple[Commit, "HeadState"]:
+        """The ruling's commit, and where the session will stand if that is stored."""
+        lines, after = ruling.decision.lines, ruling.decision.state
+        commit = Commit(chain(self.head, lines, ruling.salts), Change(self.state, after))
+        return commit, HeadState(after, commit.head, ruling.pending)
 
 
 def folded(

@@ -39,7 +39,7 @@ class Services:
         self.sessions = Sessions(database, self._batchers, self.rules, settings)
         self.creator = SessionCreator(database, signer.key, self.limits, self.rules)
         self._watcher = Watcher(self.sessions, settings, name)
-        self._trailer = Trailer(database, self.rules)
+        self._trailer = Trailer(database, self.rules, lambda: self._in_flight > 0)
         self.witnesses = Witnesses(database, settings, signer)
         self.draining = False
         self._in_flight = 0

@@ -18,14 +18,15 @@ from rollbook_server.telemetry import log
 Result = TypeVar("Result")
 
 _TRAILING = Pool(1, "trailing")
-_IDLE_SECONDS = 2
+_IDLE_SECONDS, _LOOK_AGAIN_SECONDS = 2, 0.1
 # After each piece of work it rests this many times as long, but never for more than the longest.
 _REST, _LONGEST_REST = 30, 10
 
 
 class Trailer:
-    def __init__(self, database: Database, rules: Rulebook) -> None:
-        self._database, self._rules = database, rules
+    def __init__(self, database: Database, rules: Rulebook, is_busy: Callable[[], bool]) -> None:
+        """Each piece of work waits a while for a moment when the server is not busy."""
+        self._database, self._rules, self._is_busy = database, rules, is_busy
         # Logs that this server cannot read, such as one whose pack is missing, and their heads.
         self._given_up: dict[str, int] = {}
         self._task: asyncio.Task[None] | None = None
@@ -49,12 +50,12 @@ class Trailer:
 
     async def _round(self, projection: Lagging) -> bool:
         """One step for each session that needs one, so that a long log holds up no other."""
-        heads = await _gently(behind, self._database, projection)
+        heads = await self._gently(behind, self._database, projection)
         wanted = {each: head for each, head in heads.items() if self._given_up.get(each) != head}
         worked = False
         for session, head in wanted.items():
             try:
-                worked |= await _gently(self._step, projection, session, head)
+                worked |= await self._gently(self._step, projection, session, head)
             except (StoreDown, StoreFull):
                 raise
             except Exception as error:
@@ -66,9 +67,11 @@ class Trailer:
         stored = StoredLog(self._database, session, self._rules)
         return follower_of(projection, self._database, stored).step(stored.state_at(head))
 
-
-async def _gently(work: Callable[..., Result], *arguments: object) -> Result:
-    started = time.monotonic()
-    result = await _TRAILING.run(partial(work, *arguments))
-    await asyncio.sleep(min(_REST * (time.monotonic() - started), _LONGEST_REST))
-    return result
+    async def _gently(self, work: Callable[..., Result], *arguments: object) -> Result:
+        latest = time.monotonic() + _LONGEST_REST
+        while self._is_busy() and time.monotonic() < latest:
+            await asyncio.sleep(_LOOK_AGAIN_SECONDS)
+        started = time.monotonic()
+        result = await _TRAILING.run(partial(work, *arguments))
+        await asyncio.sleep(min(_REST * (time.monotonic() - started), _LONGEST_REST))
+        return result
