@@ -115,9 +115,9 @@ def test_the_gm_sets_up_a_battle_and_deploys_a_unit_many_times_over(visit, sqlit
     screen.fill({"Name": "Blast", "Target number": 4, "Range (cm)": 30})
     screen.dialog("Define power").submit()
 
-    army = screen.region("Army of Red hand")
+    army = screen.region("Army of Red Hand")
     army.press("Give it to a player…")
-    screen.dialog("Who plays Red hand?").submit()
+    screen.dialog("Who plays Red Hand?").submit()
     army.press("Deploy")
     form = screen.dialog("Deploy unit")
     form.fill({"Name": "Imp", "Copies": 12})
@@ -127,9 +127,11 @@ def test_the_gm_sets_up_a_battle_and_deploys_a_unit_many_times_over(visit, sqlit
     army.shows("Played by Ana", "Imp 12")
     assert len(set(places(gm).values())) == 12
 
-    screen.press("Deal the warp cards")
+    screen.press("Deal the warp cards…")
+    screen.dialog("Deal warp cards").shows("Side Red Hand has not finished deploying.")
+    screen.dialog("Deal warp cards").submit()
     screen.region("The phase").shows("Turn 1")
-    assert "hand" in ana.state()["battle"]["sides"]["red-hand"]
+    assert "hand" in ana.state()["battle"]["sides"]["Red Hand"]
 
 
 def test_a_spectator_follows_the_game_with_nothing_to_press_and_no_cards_to_read(visit, battle):

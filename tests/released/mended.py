@@ -144,11 +144,66 @@ def _no_command_is_used_as_a_verb(was, now):
     return was.replace("can DefineSpell it", "can define it") == now
 
 
+def _rewritten(*pairs):
+    """A rewording by these substitutions, and no other change."""
+
+    def reworded(was, now):
+        for pattern, words in pairs:
+            was = re.sub(pattern, words, was)
+        return was == now
+
+    return reworded
+
+
+# Lines that could not be read aloud. tests/domain/test_wording.py has them as they are now.
+_read_aloud = _rewritten(
+    (r"is seen to be conscious", "is standing"),
+    (r"is seen to be ", "is "),
+    (r"rests and regains 0 power points, for \d+ in all", "rests"),
+    (r"gains 0 power points, and has 1\.", "still has 1 power point."),
+    (r"gains 0 power points, and has (\d+)\.", r"still has \1 power points."),
+    (r"(is|is no longer|leaves its target) (lit|x+)\b", r"\1 affected by \2"),
+    (r"^(\w+) whispers to (the GM|\1):", r"\1 notes, for the GM’s eyes only:"),
+    (r"stored from [a-z_, ]+ to none", "its stored cards go back to the deck"),
+    (r"’s try to ", "’s attempt to "),
+    (r"(hit does \S+), before bonuses", r"\1 damage, before bonuses"),
+    (r"Now awaiting a defence: 0 hits", "No hit awaits a defence now"),
+    (r"force weapon (?=from (no|yes) )", "armed with a force weapon "),
+    (r"(?<=[:;] )([a-z ]+) from no to yes", r"now \1"),
+    (r"(?<=[:;] )([a-z ]+) from yes to no", r"no longer \1"),
+)
+
+
+def _a_veiled_character_is_seen_with_its_conditions(was, now):
+    name, seen, _ = was.partition(" is seen to be ")
+    return bool(seen) and re.fullmatch(rf"{re.escape(name)} is .*(afraid|prone|lit)\.", now)
+
+
+def _options_and_edits_are_told_in_words(was, now):
+    """They had the API's spellings, and an edit that adds a line had no verb."""
+
+    def gist(text):
+        text = re.sub(r"waking time (from \d+ )?to \d+", "waking time changed", text)
+        text = re.sub(r'[“”"]|(?<= )(set|in a) ', "", text.replace("_", " "))
+        text = text.replace("to true", "to yes").replace("to false", "to no")
+        return re.sub(r"\bok\b", "conscious", text).replace("to gm", "to GM")
+
+    return ("The GM sets " in was or "’s sheet is edited: " in was) and gist(was) == gist(now)
+
+
+def _time_may_be_given_in_hours_and_days(was, now):
+    return was.startswith("Give either `minutes` or `seconds`") and "`days`, `hours`" in now
+
+
 # Each takes the release's words and today's. All else that came of the step must be as it was.
 REWORDINGS = [
     _a_refusal_is_in_words,
     _a_refusal_suggests_what_was_meant,
     _no_command_is_used_as_a_verb,
+    _read_aloud,
+    _a_veiled_character_is_seen_with_its_conditions,
+    _options_and_edits_are_told_in_words,
+    _time_may_be_given_in_hours_and_days,
 ]
 
 

@@ -189,9 +189,10 @@ export class Rollbook {
    * @template {object} [Shape=object]
    * @param {Name<Type>} type
    * @param {Taken<Type, Shape>} [args]
+   * @param {{dice?: number[]}} [options] With `dice`, it also names the rolls that take them.
    */
-  preview(type, args = NO_ARGS) {
-    return this.post("/preview", { id: "preview", type, args });
+  preview(type, args = NO_ARGS, { dice } = {}) {
+    return this.post("/preview", { id: "preview", type, args, dice });
   }
 
   /**

@@ -40,6 +40,7 @@ export interface Commands {
   EndEncounter: EndEncounter;
   EndTurn: EndTurn;
   EnergyDrain: EnergyDrain;
+  FinishDeploying: FinishDeploying;
   ForgetAttack: ForgetAttack;
   GiveItem: GiveItem;
   HandOverCharacter: HandOverCharacter;
@@ -293,7 +294,7 @@ export interface Correct {
   faces?: number[] | null;
 }
 /**
- * Adds a character or an object. An attribute that is left out is 10, or with `roll_attributes` is rolled. Hit points that are left out are P.E. + 1d6; an object has none. `copies` makes that many, as `goblin-1`, `goblin-2` and so on from any already there, each with its own rolls. With the option `players_keep_sheets`, a player may make their own.
+ * Adds a character or an object. An attribute that is left out is 10, or with `roll_attributes` is rolled. Hit points that are left out are P.E. + 1d6; an object has none. `hp` or `sdc` written as "12/20" is 12 out of 20. `copies` makes that many, as `goblin-1`, `goblin-2` and so on from any already there, each with its own rolls. With the option `players_keep_sheets`, a player may make their own.
  */
 export interface CreateCharacter {
   character: string;
@@ -388,7 +389,7 @@ export interface DaemonicAttack {
   side: string;
 }
 /**
- * Starts a turn: rolls for initiative and warp energy, and deals. Either side may. Only the GM may name who has the `initiative`, or give `cards` from a real deck in dealing order.
+ * Starts a turn: rolls for initiative and warp energy, and deals. Either side may, unless the other is still deploying. Only the GM may name who has the `initiative`, or give `cards` from a real deck in dealing order.
  */
 export interface DealWarpCards {
   initiative?: string | null;
@@ -449,7 +450,7 @@ export interface Effect {
   direct?: boolean;
 }
 /**
- * Keeps a sheet for Spawn, with its dice unrolled. It takes what CreateCharacter does, and replaces any template of that id. Only the GM can read it.
+ * Keeps a sheet for Spawn, with its dice unrolled. It takes what CreateCharacter does, and replaces any template of that id. What is spawned takes its id from `character`, or else from `template`. Only the GM can read it.
  */
 export interface DefineTemplate {
   template: string;
@@ -498,6 +499,7 @@ export interface DefineTemplate {
   gm_notes?: string | null;
   actions?: number;
   default_defence?: ("dodge" | "none" | "parry") | null;
+  character?: string | null;
 }
 /**
  * Puts a unit on the table at `x`, `y` in centimetres; a player may only between turns. With `copies`, they stand in ranks of ten, `spacing_cm` apart, and are numbered `unit-1`, `unit-2`… or on from those already there. A unit whose place is taken gets the next free one.
@@ -522,7 +524,7 @@ export interface DestroyPower {
   psyker: string;
 }
 /**
- * Changes the parts of a sheet that are given. Attributes, skills and spells are merged into the old ones, and null removes a skill or a spell. A lower maximum cuts its pool down; a higher one does not fill it. `by` then changes numbers by amounts or by dice, as a new level does. Status follows the new numbers, but the dead stay dead.
+ * Changes the parts of a sheet that are given. Attributes, skills and spells are merged into the old ones, and null removes a skill, a spell, notes or the default defence. A lower maximum cuts its pool down; a higher one does not fill it. `by` then changes numbers by amounts or by dice, as a new level does. Status follows the new numbers, but the dead stay dead.
  */
 export interface EditCharacter {
   character: string;
@@ -556,6 +558,9 @@ export interface EditCharacter {
   actions?: number | null;
   by?: Gains | null;
   reason?: string | null;
+  notes?: string | null;
+  gm_notes?: string | null;
+  default_defence?: ("dodge" | "none" | "parry") | null;
 }
 export interface Gains {
   max_hp?: number | string | null;
@@ -653,6 +658,12 @@ export interface EndTurn {}
  */
 export interface EnergyDrain {
   psyker: string;
+}
+/**
+ * Lets the other side deal, in a battle that was set up with `wait_for_deployment`.
+ */
+export interface FinishDeploying {
+  side: string;
 }
 /**
  * Takes a saved attack off the sheet.
@@ -836,12 +847,14 @@ export interface PassItem {
   count?: number;
 }
 /**
- * Moves the clock on by `minutes` or `seconds`. The knocked-out wake, conditions end, comas kill, and those who are `resting` regain power points, and heal if the options say so.
+ * Moves the clock on by the sum of `days`, `hours`, and `minutes` or `seconds`. The knocked-out wake, conditions end, comas kill, and those who are `resting` regain power points, and heal if the options say so.
  */
 export interface PassTime {
   minutes?: number | null;
   seconds?: number | null;
   resting?: string[];
+  hours?: number | null;
+  days?: number | null;
 }
 /**
  * Plays Psychic Duel in place of a cast, against an enemy psyker at any distance, with an open bid of `force`. The other side's Bid settles it.
@@ -1125,7 +1138,7 @@ export interface SetStatus {
   minutes?: number | null;
 }
 /**
- * Starts a battle between two sides, which may have any names. `warp_dice` is 1d6 to 4d6. `deck` replaces the standard one, so a card left out is not in play. `store_cap` limits the cards in one force weapon.
+ * Starts a battle between two sides, which may have any names. `warp_dice` is 1d6 to 4d6. `deck` replaces the standard one, so a card left out is not in play. `store_cap` limits the cards in one force weapon. With `wait_for_deployment`, a player cannot deal until the other side has finished deploying.
  */
 export interface SetUpBattle {
   sides: string[];
@@ -1142,6 +1155,7 @@ export interface SetUpBattle {
   } | null;
   daemonic_table?: ("caster_removed" | "nothing" | "power_fails")[];
   store_cap?: number | null;
+  wait_for_deployment?: boolean;
 }
 /**
  * Creates characters from a template, each with its own rolls. `copies` are numbered on from those already there. Whatever else is given takes the place of what the template says.
@@ -1290,6 +1304,7 @@ export interface Events {
   BattleSetUp: BattleSetUp;
   BattleEnded: BattleEnded;
   UnitsDeployed: UnitsDeployed;
+  DeploymentFinished: DeploymentFinished;
   UnitsMoved: UnitsMoved;
   ContestCalledOff: ContestCalledOff;
   UnitEdited: UnitEdited;
@@ -2254,9 +2269,13 @@ export interface Settings {
   };
   daemonic_table: ("caster_removed" | "nothing" | "power_fails")[];
   store_cap: number | null;
+  wait_for_deployment: boolean;
 }
 export interface BattleEnded {
   standing: {
+    [k: string]: number;
+  };
+  lost: {
     [k: string]: number;
   };
 }
@@ -2276,6 +2295,9 @@ export interface Unit {
   alive: boolean;
   psyked_out: boolean;
   stored: string[];
+}
+export interface DeploymentFinished {
+  side: string;
 }
 export interface UnitsMoved {
   moves: Placed[];
@@ -2591,6 +2613,7 @@ export interface View {
     [k: string]: string;
   };
   calls?: Call[];
+  battle_result?: Result | null;
 }
 export interface CharacterView {
   name: string;
@@ -2704,6 +2727,7 @@ export interface BattleView {
   dazed: string[];
   attacked: string[];
   withstood: ConstantView[];
+  deploying: string[];
 }
 export interface SideView {
   hand_size: number;
@@ -2800,4 +2824,12 @@ export interface Witness {
   arrival: number;
   member: string;
   key: string;
+}
+export interface Result {
+  standing: {
+    [k: string]: number;
+  };
+  lost: {
+    [k: string]: number;
+  };
 }

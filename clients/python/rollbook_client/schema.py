@@ -97,6 +97,7 @@ class Attributes(TypedDict):
 
 class BattleEnded(TypedDict):
     standing: Mapping[str, int]
+    lost: Mapping[str, int]
 
 
 class BattleTurnEnded(TypedDict):
@@ -504,7 +505,7 @@ class DealNotice(TypedDict):
 
 
 class DealWarpCards(TypedDict):
-    """Starts a turn: rolls for initiative and warp energy, and deals. Either side may. Only the GM may name who has the `initiative`, or give `cards` from a real deck in dealing order."""
+    """Starts a turn: rolls for initiative and warp energy, and deals. Either side may, unless the other is still deploying. Only the GM may name who has the `initiative`, or give `cards` from a real deck in dealing order."""
 
     initiative: NotRequired[str | None]
     cards: NotRequired[
@@ -571,6 +572,10 @@ class DeployUnit(TypedDict):
     combat: NotRequired[int]
     copies: NotRequired[int]
     spacing_cm: NotRequired[float]
+
+
+class DeploymentFinished(TypedDict):
+    side: str
 
 
 class Derived(TypedDict):
@@ -824,6 +829,12 @@ class FearFaced(TypedDict):
     name: str
     afraid: bool
     until: int | None
+
+
+class FinishDeploying(TypedDict):
+    """Lets the other side deal, in a battle that was set up with `wait_for_deployment`."""
+
+    side: str
 
 
 class ForceStored(TypedDict):
@@ -1214,11 +1225,13 @@ class PassItem(TypedDict):
 
 
 class PassTime(TypedDict):
-    """Moves the clock on by `minutes` or `seconds`. The knocked-out wake, conditions end, comas kill, and those who are `resting` regain power points, and heal if the options say so."""
+    """Moves the clock on by the sum of `days`, `hours`, and `minutes` or `seconds`. The knocked-out wake, conditions end, comas kill, and those who are `resting` regain power points, and heal if the options say so."""
 
     minutes: NotRequired[int | None]
     seconds: NotRequired[int | None]
     resting: NotRequired[Sequence[str]]
+    hours: NotRequired[int | None]
+    days: NotRequired[int | None]
 
 
 class Placed(TypedDict):
@@ -1453,6 +1466,11 @@ class Rest(TypedDict):
     regained: int
     power_points: int
     rested: int
+
+
+class Result(TypedDict):
+    standing: Mapping[str, int]
+    lost: Mapping[str, int]
 
 
 class RetireCharacter(TypedDict):
@@ -1843,7 +1861,7 @@ class SetStatus(TypedDict):
 
 
 class SetUpBattle(TypedDict):
-    """Starts a battle between two sides, which may have any names. `warp_dice` is 1d6 to 4d6. `deck` replaces the standard one, so a card left out is not in play. `store_cap` limits the cards in one force weapon."""
+    """Starts a battle between two sides, which may have any names. `warp_dice` is 1d6 to 4d6. `deck` replaces the standard one, so a card left out is not in play. `store_cap` limits the cards in one force weapon. With `wait_for_deployment`, a player cannot deal until the other side has finished deploying."""
 
     sides: Sequence[str]
     warp_dice: NotRequired[str | int]
@@ -1865,6 +1883,7 @@ class SetUpBattle(TypedDict):
     ]
     daemonic_table: NotRequired[Sequence[Literal["caster_removed", "nothing", "power_fails"]]]
     store_cap: NotRequired[int | None]
+    wait_for_deployment: NotRequired[bool]
 
 
 class Settings(TypedDict):
@@ -1884,6 +1903,7 @@ class Settings(TypedDict):
     ]
     daemonic_table: Sequence[Literal["caster_removed", "nothing", "power_fails"]]
     store_cap: int | None
+    wait_for_deployment: bool
 
 
 class SheetChanges(TypedDict):
@@ -2275,6 +2295,7 @@ class BattleView(TypedDict):
     dazed: Sequence[str]
     attacked: Sequence[str]
     withstood: Sequence[ConstantView]
+    deploying: Sequence[str]
 
 
 class Blow(TypedDict):
@@ -2388,7 +2409,7 @@ class ConditionTimed(TypedDict):
 
 
 class CreateCharacter(TypedDict):
-    """Adds a character or an object. An attribute that is left out is 10, or with `roll_attributes` is rolled. Hit points that are left out are P.E. + 1d6; an object has none. `copies` makes that many, as `goblin-1`, `goblin-2` and so on from any already there, each with its own rolls. With the option `players_keep_sheets`, a player may make their own."""
+    """Adds a character or an object. An attribute that is left out is 10, or with `roll_attributes` is rolled. Hit points that are left out are P.E. + 1d6; an object has none. `hp` or `sdc` written as "12/20" is 12 out of 20. `copies` makes that many, as `goblin-1`, `goblin-2` and so on from any already there, each with its own rolls. With the option `players_keep_sheets`, a player may make their own."""
 
     character: str
     name: str
@@ -2459,7 +2480,7 @@ class DefineSpell(TypedDict):
 
 
 class DefineTemplate(TypedDict):
-    """Keeps a sheet for Spawn, with its dice unrolled. It takes what CreateCharacter does, and replaces any template of that id. Only the GM can read it."""
+    """Keeps a sheet for Spawn, with its dice unrolled. It takes what CreateCharacter does, and replaces any template of that id. What is spawned takes its id from `character`, or else from `template`. Only the GM can read it."""
 
     template: str
     name: str
@@ -2491,6 +2512,7 @@ class DefineTemplate(TypedDict):
     gm_notes: NotRequired[str | None]
     actions: NotRequired[int]
     default_defence: NotRequired[Literal["dodge", "none", "parry"] | None]
+    character: NotRequired[str | None]
 
 
 class DiceUsed(TypedDict):
@@ -2502,7 +2524,7 @@ class DiceUsed(TypedDict):
 
 
 class EditCharacter(TypedDict):
-    """Changes the parts of a sheet that are given. Attributes, skills and spells are merged into the old ones, and null removes a skill or a spell. A lower maximum cuts its pool down; a higher one does not fill it. `by` then changes numbers by amounts or by dice, as a new level does. Status follows the new numbers, but the dead stay dead."""
+    """Changes the parts of a sheet that are given. Attributes, skills and spells are merged into the old ones, and null removes a skill, a spell, notes or the default defence. A lower maximum cuts its pool down; a higher one does not fill it. `by` then changes numbers by amounts or by dice, as a new level does. Status follows the new numbers, but the dead stay dead."""
 
     character: str
     name: NotRequired[str | None]
@@ -2525,6 +2547,9 @@ class EditCharacter(TypedDict):
     actions: NotRequired[int | None]
     by: NotRequired[Gains | None]
     reason: NotRequired[str | None]
+    notes: NotRequired[str | None]
+    gm_notes: NotRequired[str | None]
+    default_defence: NotRequired[Literal["dodge", "none", "parry"] | None]
 
 
 class EditSpell(TypedDict):
@@ -2643,6 +2668,7 @@ class View(TypedDict):
     templates: NotRequired[Mapping[str, Mapping[str, Any]]]
     gm_notes: NotRequired[Mapping[str, str]]
     calls: NotRequired[Sequence[Call]]
+    battle_result: NotRequired[Result | None]
 
 
 class Attacked(TypedDict):
@@ -2813,6 +2839,7 @@ Event = (
     | Shown[Literal["BattleSetUp"], BattleSetUp]
     | Shown[Literal["BattleEnded"], BattleEnded]
     | Shown[Literal["UnitsDeployed"], UnitsDeployed]
+    | Shown[Literal["DeploymentFinished"], DeploymentFinished]
     | Shown[Literal["UnitsMoved"], UnitsMoved]
     | Shown[Literal["ContestCalledOff"], ContestCalledOff]
     | Shown[Literal["UnitEdited"], UnitEdited]
@@ -2923,6 +2950,8 @@ class Commands(Protocol[_Extras, _Answer]):
     def __call__(self, type: Literal["EndTurn"], args: EndTurn | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
     @overload
     def __call__(self, type: Literal["EnergyDrain"], args: EnergyDrain, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["FinishDeploying"], args: FinishDeploying, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
     @overload
     def __call__(self, type: Literal["ForgetAttack"], args: ForgetAttack, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
     @overload

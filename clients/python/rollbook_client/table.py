@@ -220,9 +220,13 @@ class Rollbook:
                 return each
         return None
 
-    async def preview(self, type: str, args: Json | None = None) -> Any:
-        """What a command would do, with nothing stored or rolled."""
-        return await self.post("/preview", {"id": "preview", "type": type, "args": args or {}})
+    async def preview(
+        self, type: str, args: Json | None = None, *, dice: Sequence[int] | None = None
+    ) -> Any:
+        """What a command would do, with nothing stored or rolled. With `dice`, it also names the
+        rolls that take them."""
+        command: Json = {"id": "preview", "type": type, "args": args or {}}
+        return await self.post("/preview", command | ({} if dice is None else {"dice": [*dice]}))
 
     async def get(self, path: str, params: Json | None = None) -> Any:
         """`path` is under the session's address, such as "/events"."""

@@ -24,11 +24,13 @@ class Founded:
 
 @dataclass(frozen=True)
 class Accepted:
-    """A command that is in the log. `seq` is its last event's."""
+    """A command that is in the log. `seq` is its last event's. `unused_dice` are the entered faces
+    that no roll needed."""
 
     id: str
     seq: int
     events: list[Json]
+    unused_dice: tuple[int, ...] = ()
 
     @property
     def outcome(self) -> str | None:

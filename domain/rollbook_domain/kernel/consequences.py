@@ -38,7 +38,7 @@ def prospect_of(before: State, play: Play) -> Prospect | None:
 def consequences(play: Play, certain: set[str]) -> list[str]:
     """The lines up to the first die or card, and then what every way of going has foretold.
     `play` has been decided along any one way."""
-    if _may_tell_a_secret(play):
+    if may_tell_a_secret(play):
         return []
     draft = draft_of(play)
     if not (draft.rolls or draft.deals):
@@ -50,7 +50,7 @@ def consequences(play: Play, certain: set[str]) -> list[str]:
     return lines + sorted(certain)[:_MOST_LINES]
 
 
-def _may_tell_a_secret(play: Play) -> bool:
+def may_tell_a_secret(play: Play) -> bool:
     """An aggregate with no stand-ins promises only that no odds or refusal hang on its secrets."""
     aggregates = in_play(play.state).aggregates
     bare = any(each.as_known is public and each.view is not public for each in aggregates)

@@ -8,11 +8,17 @@ from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 from rollbook_domain.kernel.changes import Change
-from rollbook_domain.kernel.consequences import consequences, foretold, prospect_of
+from rollbook_domain.kernel.consequences import (
+    consequences,
+    foretold,
+    may_tell_a_secret,
+    prospect_of,
+)
 from rollbook_domain.kernel.deciding.commands import Command
 from rollbook_domain.kernel.deciding.envelope import Order
 from rollbook_domain.kernel.deciding.play import Play, draft_of, telling_of
 from rollbook_domain.kernel.deciding.prospects import Prospect, Tone
+from rollbook_domain.kernel.dice.entering import AskedRoll, AskingDice, NoMoreFaces, unused_faces
 from rollbook_domain.kernel.dice.expression import Expression
 from rollbook_domain.kernel.dice.forecast import PathDice, every_path
 from rollbook_domain.kernel.dice.odds import Distribution, distribution
@@ -82,7 +88,7 @@ class Preview(Struct, frozen=True):
     unchanged: bool | UnsetType = UNSET
     # The corrections that an undo would take back, although they are of commands that it leaves.
     uncorrects: list[int] | UnsetType = UNSET
-    # Either of those two, in words.
+    # Either of those two, in words. Or why a legal command is probably a slip.
     warning: str | UnsetType = UNSET
     # What it will do however the dice fall, as lines of the log.
     consequences: list[str] | UnsetType = UNSET
@@ -92,13 +98,23 @@ class Preview(Struct, frozen=True):
     prospects: list[Chance] | UnsetType = UNSET
     # All that OpenSecrets would show.
     opens: Opens | UnsetType = UNSET
+    # With `dice`: the rolls that take them, as far as the first that still lacks a face.
+    rolls: list[AskedRoll] | UnsetType = UNSET
+    # With `dice` that are known to be enough: those left over.
+    unused_dice: list[int] | UnsetType = UNSET
 
 
 def preview(state: State, asker: Member, order: Order, past: Past, limits: Limits) -> Preview:
     command = order.command
     if command.scope == "game":
         known = replace(state, game=as_known(state, asker))
-        return _odds(known, asker, order, past, limits)
+        found = _odds(known, asker, order, past, limits)
+        warning = command.warning(begin(known, asker, order, PathDice(), past, limits))
+        found = replace(found, warning=warning or UNSET)
+        if order.dice is None:
+            return found
+        dice = AskingDice(order.dice, asker)
+        return _with_rolls(found, begin(known, asker, order, dice, past, limits), order, dice)
     play = begin(state, asker, order, PathDice(), past, limits)
     if isinstance(command, Revising) and (revision := command.revision(play)):
         return _revision(state, play, rehearse(play, revision))
@@ -109,6 +125,19 @@ def preview(state: State, asker: Member, order: Order, past: Past, limits: Limit
     if isinstance(command, RuleOnDispute) and command.ruling == "overturned":
         return Preview(unchanged=True, warning=_NO_REMEDY)
     return _undo(state, play, command)
+
+
+def _with_rolls(found: Preview, play: Play, order: Order, dice: AskingDice) -> Preview:
+    if may_tell_a_secret(play):
+        return found
+    try:
+        play.give(order.command)
+    except NoMoreFaces:
+        return replace(found, rolls=dice.asked)
+    if telling_of(play).assumed:
+        return replace(found, rolls=dice.asked)
+    unused = unused_faces(order.dice or (), draft_of(play).lines)
+    return replace(found, rolls=dice.asked, unused_dice=unused)
 
 
 def _rewound(play: Play) -> Rewound | None:

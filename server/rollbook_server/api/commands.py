@@ -3,14 +3,14 @@
 from functools import partial
 
 from fastapi import APIRouter, Request, Response
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from rollbook_domain.kernel.deciding.envelope import Envelope, Order, read_order
 from rollbook_domain.kernel.preview import Preview, preview
 from rollbook_server.api.access import Seated, services_of
 from rollbook_server.api.bodies import parse_json, read_bytes, reply, shaped
 from rollbook_server.api.schemas import Previewed
-from rollbook_server.live.frames import EventJson
+from rollbook_server.live.frames import EventJson, ack_of
 from rollbook_server.live.seats import Seat
 from rollbook_server.live.updates import events_json
 
@@ -24,6 +24,8 @@ class Accepted(Struct, frozen=True):
     id: str
     seq: int
     events: list[EventJson]
+    # The faces at the end of `dice` that no roll needed.
+    unused_dice: list[int] | UnsetType = UNSET
 
 
 @router.post("/commands")
@@ -34,7 +36,8 @@ async def give_command(request: Request, seat: Seated) -> Response:
     records = await services_of(request).give(seat.session, seat.ticket, order)
     show = partial(events_json, records, seat.member)
     events = await seat.in_thread(show) if len(records) > _MANY_EVENTS else show()
-    return reply(Accepted(order.id, records[-1].entry.seq, events))
+    ack = ack_of(order, records)
+    return reply(Accepted(ack.id, ack.seq, events, ack.unused_dice))
 
 
 @router.post("/preview")

@@ -2,7 +2,8 @@
 export { briefOdds, oddsView } from "./dice/odds.js";
 export { actorButton, actors, can } from "./forms/actors.js";
 export { commandButton, openCommand, tileTools } from "./forms/command.js";
-export { numberField, pickField, sliderField, textField } from "./forms/fields.js";
+export { numberField, pickField, sliderField, textField, wordOrNumberField } from "./forms/fields.js";
+export { flaw } from "./forms/flaws.js";
 export { innerField, mapField, setField } from "./forms/groups.js";
 export { openImport } from "./forms/importing.js";
 export { libraryButton } from "./forms/library.js";
@@ -41,7 +42,7 @@ export {
   submitButton,
   whenLoaded,
 } from "./ui/widgets.js";
-export { counted, initials, label, signed, spaced } from "./ui/words.js";
+export { counted, initials, label, sideName, signed, spaced } from "./ui/words.js";
 
 /** @template [Parts={}] @typedef {import("./rules/types.js").PackConsole<Parts>} PackConsole */
 /** @template [Parts={}] @typedef {import("./table/table.js").Scene<Parts>} Scene */

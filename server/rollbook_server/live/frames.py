@@ -5,11 +5,14 @@ from typing import Annotated, Any, Literal
 from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 
 from rollbook_domain.kernel.composing import View
+from rollbook_domain.kernel.deciding.envelope import Order
+from rollbook_domain.kernel.dice.entering import unused_faces
 from rollbook_domain.kernel.model.events import Event
 from rollbook_domain.kernel.model.patches import Operation
 from rollbook_domain.kernel.model.table import Member
 from rollbook_domain.kernel.model.values import Position
 from rollbook_domain.kernel.views import Rewinds
+from rollbook_server.ledger.codec import Record
 from rollbook_server.ledger.entry import Entry
 from rollbook_server.ledger.receipt import SignedHead
 
@@ -99,10 +102,17 @@ class Update(Frame, frozen=True):
 
 
 class Ack(Frame, frozen=True):
-    """The command is stored, and its last event is at `seq`."""
+    """The command is stored, and its last event is at `seq`. `unused_dice` are the faces at the end
+    of its `dice` that no roll needed."""
 
     id: str
     seq: int
+    unused_dice: list[int] | UnsetType = UNSET
+
+
+def ack_of(order: Order, records: list[Record]) -> Ack:
+    unused = order.dice and unused_faces(order.dice, [each.line for each in records])
+    return Ack(order.id, records[-1].entry.seq, unused or UNSET)
 
 
 class Reject(Frame, frozen=True):

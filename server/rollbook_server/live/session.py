@@ -20,7 +20,7 @@ from rollbook_server.ledger.entry import Head
 from rollbook_server.ledger.seeds import Pending
 from rollbook_server.live.effort import Effort
 from rollbook_server.live.errors import Uncertain, bad_token
-from rollbook_server.live.frames import Ack
+from rollbook_server.live.frames import ack_of
 from rollbook_server.live.rate_limit import RateLimits
 from rollbook_server.live.subscriber import Close, Subscriber, holder
 from rollbook_server.live.subscribers import Subscribers
@@ -102,7 +102,7 @@ class LiveSession:
                         append = await run(self._append_for, commit, after, extras.token)
                         updates = await run(self.subscribers.prepare, commit)
                     if await self._batchers.append(append, commit.weight):
-                        self.advance(after, updates, sender)
+                        self.advance(after, updates, sender, order)
                         return commit.records
                     CONFLICTS.inc()
                     setbacks.append(None)
@@ -110,7 +110,7 @@ class LiveSession:
                     setbacks.append(error)
                 if earlier := await self._recover(ticket, order, setbacks):
                     if sender:
-                        sender.outlet.write(encode(Ack(order.id, earlier[-1].entry.seq)))
+                        sender.outlet.write(encode(ack_of(order, earlier)))
                     return earlier
         raise Uncertain("contended", "Other servers kept getting in first. Send it again.")
 
@@ -127,11 +127,17 @@ class LiveSession:
         declared = after.state.witnessing.declared
         return Append(self.id, head, after.head, after.pending, rows, declared)
 
-    def advance(self, to: HeadState, updates: Updates, sender: Subscriber | None = None) -> None:
+    def advance(
+        self,
+        to: HeadState,
+        updates: Updates,
+        sender: Subscriber | None = None,
+        order: Order | None = None,
+    ) -> None:
         """Moves on by a commit that is stored. The turn must be held, or free."""
         self.current = to
         self.log.remember(to.state)
-        self.subscribers.publish(updates, sender)
+        self.subscribers.publish(updates, sender, order)
 
     async def _recover(
         self, ticket: Ticket | None, order: Order, setbacks: list[Exception | None]

@@ -5,10 +5,11 @@ from contextlib import contextmanager
 from typing import Protocol
 
 from rollbook_domain.kernel.deciding.catalog import in_play
+from rollbook_domain.kernel.deciding.envelope import Order
 from rollbook_domain.kernel.model.limits import named
 from rollbook_server.ledger.commits import Commit
 from rollbook_server.live.errors import Uncertain
-from rollbook_server.live.frames import Ack
+from rollbook_server.live.frames import ack_of
 from rollbook_server.live.subscriber import Close, Subscriber, holder
 from rollbook_server.live.updates import Updates, encode
 
@@ -42,8 +43,10 @@ class Subscribers(set[Subscriber]):
             updates.ready[each] = updates.frame(each.member, each.proofs)
         return updates
 
-    def publish(self, updates: Updates, sender: Subscriber | None = None) -> None:
-        """Sends each its update, and the sender its ack after that."""
+    def publish(
+        self, updates: Updates, sender: Subscriber | None = None, order: Order | None = None
+    ) -> None:
+        """Sends each its update, and the sender of the order its ack after that."""
         commit = updates.commit
         state = commit.change.after
         if commit.change.before.table is not state.table:
@@ -52,8 +55,8 @@ class Subscribers(set[Subscriber]):
                 self.drop(lambda _: True, Close.TRY_LATER, "missing_pack")
         for each in self:
             each.outlet.write(updates.ready.get(each) or updates.frame(each.member, each.proofs))
-        if sender and not state.witnessing.declared:
-            sender.outlet.write(encode(Ack(commit.records[0].line.command, state.seq)))
+        if sender and order and not state.witnessing.declared:
+            sender.outlet.write(encode(ack_of(order, commit.records)))
         if self.witnesses and commit.change.before.witnessing is not state.witnessing:
             self.witnesses.saw(commit)
 

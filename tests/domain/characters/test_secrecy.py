@@ -87,7 +87,7 @@ def test_a_secret_sheet_does_not_change_the_number_of_entries(secrecy, command):
 
 def test_the_table_sees_a_veiled_foe_fall_but_not_its_numbers(table):
     table.given(person("ogre", veiled=True)).when(damage("ogre", 20))
-    assert told(table, ANA) == ["Ogre is seen to be in a coma."]
+    assert told(table, ANA) == ["Ogre is in a coma."]
 
 
 def test_a_preview_takes_a_veiled_victim_to_be_ordinary(table):

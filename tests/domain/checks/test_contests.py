@@ -40,7 +40,7 @@ def test_c12_no_face_settles_a_contest(even):
     assert told(even.when(sway("trust", modifiers=mods(gift=99)), dice=[1, 100])) == [
         "Tess rolls d100 to win the trust of Guard: 1 + 99 gift = 100.",
         "Guard rolls d100 to resist: 100; needs over 100 against Tess: failure.",
-        "Tess’s try to win the trust of Guard: success.",
+        "Tess’s attempt to win the trust of Guard: success.",
     ]
 
 

@@ -55,7 +55,7 @@ def test_a_player_removes_their_own_losses_but_not_to_dodge_a_cast(table):
 def test_the_gm_edits_a_unit_in_plain_sight(table):
     table.given(RemoveUnit("guard"), EditUnit("guard", powers=("ward",), combat=3, alive=True))
     assert told(table)[1] == (
-        "The GM edits Guard: powers from none to ward; combat from 0 to 3; alive from no to yes."
+        "The GM edits Guard: powers from none to ward; combat from 0 to 3; now alive."
     )
     table.refuses(EditUnit("guard", combat=9), "gm_only", by=ANA)
     table.refuses(EditUnit("guard", powers=("lash",)), "no_such_power")

@@ -51,3 +51,30 @@ def test_sides_that_differ_only_in_case_keep_their_own_players(table):
     assert side_of(table, ANA) == "red"
     table.when(("AssignSide", {"member": BEN, "side": "RED"}))
     assert side_of(table, BEN) == "RED"
+
+
+def offered(table, member):
+    return [move["type"] for move in table.view(member)["actions"]["moves"]]
+
+
+def test_a_player_cannot_deal_while_the_other_side_is_deploying(table):
+    deal, finish = ("DealWarpCards", {}), ("FinishDeploying", {"side": "blue"})
+    table.given(SetUpBattle(("red", "blue"), wait_for_deployment=True), unit("a", "red"))
+    table.when(unit("b", "blue"), by=BEN)
+    table.refuses(deal, "still_deploying", by=ANA)
+    table.refuses(finish, "not_yours", by=ANA)
+    assert "DealWarpCards" not in offered(table, ANA)
+    assert table.preview(deal)["warning"] == "Side red has not finished deploying."
+
+    table.when(finish, by=BEN).when(unit("c", "blue", x=5), by=BEN)
+    table.refuses(deal, "still_deploying", by=ANA)
+    table.when(finish, by=BEN).refuses(finish, "not_deploying", by=BEN)
+    assert "DealWarpCards" in offered(table, ANA)
+    assert "warning" not in table.preview(deal, by=ANA)
+    assert battle(table.when(deal, by=ANA))["deploying"] == []
+
+
+def test_a_deal_against_a_side_with_no_units_is_warned_of(table):
+    table.given(SetUpBattle(("red", "blue")), unit("a", "red"))
+    found = table.preview(("DealWarpCards", {}), by=ANA)
+    assert found["warning"] == "Side blue has deployed no units yet."

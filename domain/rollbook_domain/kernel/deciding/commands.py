@@ -64,6 +64,11 @@ class Command(Value, frozen=True):
         self.decide(play)
         return None
 
+    def warning(self, play: "Play") -> str | None:
+        """What a preview says of a command that is legal, but probably a slip. It is given the
+        game as it stands, once the command is known to be accepted."""
+        return None
+
     def foreseen_total(self) -> str | None:
         """The dice expression whose totals are this command's odds, if it has no outcome."""
         return None

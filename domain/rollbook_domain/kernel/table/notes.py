@@ -23,7 +23,9 @@ class NoteAdded(Event, frozen=True):
     def text(self) -> str:
         if self.whispered_to is None:
             return f"{self.by} notes: {self.note}"
-        return f"{self.by} whispers to {', '.join(self.whispered_to) or 'the GM'}: {self.note}"
+        if self.whispered_to in ((), (self.by,)):
+            return f"{self.by} notes, for the GM’s eyes only: {self.note}"
+        return f"{self.by} whispers to {', '.join(self.whispered_to)}: {self.note}"
 
 
 class AddNote(Command, frozen=True):

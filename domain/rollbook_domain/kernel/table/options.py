@@ -1,5 +1,7 @@
 """The table's choices among the rules."""
 
+import re
+
 import msgspec
 from msgspec.structs import asdict, replace
 
@@ -30,8 +32,14 @@ class OptionsSet(PublicGameEvent, frozen=True):
 
     def text(self) -> str:
         values = msgspec.to_builtins(self.options)
-        told = [f"{key} to {msgspec.json.encode(values.get(key)).decode()}" for key in self.changed]
+        told = [f"“{re.sub('[._]', ' ', key)}” to {_told(values.get(key))}" for key in self.changed]
         return f"The GM sets {', '.join(told)}."
+
+
+def _told(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "GM" if value == "gm" else str(value).replace("_", " ")
 
 
 class SetOptions(Command, frozen=True):

@@ -42,6 +42,9 @@ class Override(Command, frozen=True):
     def foresee(self, play: Play) -> str | None:
         return overriding(play, self.verdict).foresee(self._lift(play))
 
+    def warning(self, play: Play) -> str | None:
+        return play.command(self.type, self.args).warning(play)
+
     def _lift(self, play: Play) -> Command:
         command = play.command(self.type, self.args)
         if command.scope != "game" or isinstance(command, Override):

@@ -1,9 +1,13 @@
 """Amounts that are given as a number or as dice."""
 
+import re
+
 from rollbook_domain.pack import MAX_COUNT, Audience, Dice, Expression, Malformed, Play, Roll
 from rollbook_domain.packs.characters.state import Amount
 
 Quantity = int | Expression
+
+_OUT_OF = re.compile(r"\s*(-?[0-9]{1,9})\s*/\s*([0-9]{1,9})\s*")
 
 
 def read_amount(play: Play, amount: Amount | None) -> Quantity:
@@ -17,6 +21,19 @@ def read_amount(play: Play, amount: Amount | None) -> Quantity:
             f"{expression.text} could pass {MAX_COUNT:,}. Give a smaller amount.",
         )
     return expression if any(isinstance(s, Dice) for s in expression.steps) else expression.low
+
+
+def read_pool(play: Play, amount: Amount) -> tuple[Quantity, int | None]:
+    """What a new pool holds and, if it is written as on a sheet ("12/20"), its maximum."""
+    if not (isinstance(amount, str) and (found := _OUT_OF.fullmatch(amount))):
+        return read_amount(play, amount), None
+    now, most = int(found[1]), int(found[2])
+    if not 0 <= now <= most:
+        raise Malformed(
+            "bad_arguments",
+            f"{now}/{most} is read as {now} out of {most}. Give a first number from 0 to {most}.",
+        )
+    return now, most
 
 
 def roll_change(

@@ -19,6 +19,7 @@ from rollbook_domain.packs.characters.conditions import relieved
 from rollbook_domain.packs.characters.options import REST_HEALS_HP, REST_HEALS_SDC
 from rollbook_domain.packs.characters.state import (
     DAY,
+    HOUR,
     MINUTE,
     Character,
     CharacterId,
@@ -26,7 +27,7 @@ from rollbook_domain.packs.characters.state import (
     Status,
 )
 from rollbook_domain.packs.characters.targets import find_character
-from rollbook_domain.packs.characters.wording import counted, duration
+from rollbook_domain.packs.characters.wording import affected, counted, duration
 
 # Three million years, which leaves every deadline far below 2^53.
 _END_OF_TIME = 10**14
@@ -74,17 +75,19 @@ class Passing(Stored, frozen=True):
         return new
 
     def sentences(self) -> list[str]:
-        news = [f"is no longer {condition}" for condition in self.conditions_ended]
+        news = [f"is no longer {affected(condition)}" for condition in self.conditions_ended]
         if self.status:
             news.insert(0, "dies in the coma" if self.status == "dead" else "wakes")
-        if self.rest:
+        if self.rest and self.rest.regained:
             regained = counted(self.rest.regained, "power point")
             news.append(f"rests and regains {regained}, for {self.rest.power_points} in all")
+        elif self.rest:
+            news.append("rests")
         if (healed := self.mending) and (healed.hp_gained or healed.sdc_gained):
-            news.append(
-                f"heals {healed.sdc_gained} S.D.C. and {counted(healed.hp_gained, 'hit point')}"
-            )
-        return [f"{self.name} {each}." for each in news]
+            gains = [f"{healed.sdc_gained} S.D.C."] if healed.sdc_gained else []
+            gains += [counted(healed.hp_gained, "hit point")] if healed.hp_gained else []
+            news.append(f"heals {' and '.join(gains)}")
+        return [f"{self.name} {each.removesuffix('.')}." for each in news]
 
 
 class TimeEvent(GameEvent, frozen=True):
@@ -218,19 +221,25 @@ def pass_time(
 
 
 class PassTime(Command, frozen=True):
-    """Moves the clock on by `minutes` or `seconds`. The knocked-out wake, conditions end, comas
-    kill, and those who are `resting` regain power points, and heal if the options say so."""
+    """Moves the clock on by the sum of `days`, `hours`, and `minutes` or `seconds`. The knocked-out
+    wake, conditions end, comas kill, and those who are `resting` regain power points, and heal if
+    the options say so."""
 
     gm_only = True
 
     minutes: Count | None = None
     seconds: Count | None = None
     resting: tuple[CharacterId, ...] = ()
+    hours: Count | None = None
+    days: Count | None = None
 
     def __post_init__(self) -> None:
-        if (self.minutes is None) == (self.seconds is None):
+        if {self.days, self.hours, self.minutes, self.seconds} == {None}:
+            raise ValueError("Give `days`, `hours`, `minutes` or `seconds`")
+        if self.minutes is not None and self.seconds is not None:
             raise ValueError("Give either `minutes` or `seconds`")
 
     def decide(self, play: Play) -> None:
         resting = {find_character(play, each).id for each in self.resting}
-        pass_time(play, self.seconds or (self.minutes or 0) * MINUTE, resting)
+        parts = (self.days, DAY), (self.hours, HOUR), (self.minutes, MINUTE), (self.seconds, 1)
+        pass_time(play, sum([(count or 0) * size for count, size in parts]), resting)

@@ -18,7 +18,7 @@ from rollbook_domain.packs.characters.state import (
     ConditionModifier,
     Turn,
 )
-from rollbook_domain.packs.characters.wording import duration
+from rollbook_domain.packs.characters.wording import affected, duration
 
 V = TypeVar("V")
 
@@ -67,7 +67,7 @@ class ConditionSet(AccountedFor, frozen=True):
 
     def text(self) -> str:
         lasting = "" if self.seconds is None else f" for {duration(self.seconds)}"
-        return f"{self.name} is {self.condition}{lasting}."
+        return f"{self.name} is {affected(self.condition)}{lasting}."
 
 
 class ConditionModifiersSet(AccountedFor, frozen=True):
@@ -82,8 +82,12 @@ class ConditionModifiersSet(AccountedFor, frozen=True):
         return replace(sheet, condition_modifiers=others | its)
 
     def text(self) -> str:
-        told = [f"{each.value:+} on {', '.join(each.applies_to)}" for each in self.modifiers]
-        return f"While {self.condition}, {self.name} has {'; '.join(told) or 'no modifiers'}."
+        told = [
+            f"{each.value:+} on {', '.join(each.applies_to).replace('_', ' ')}"
+            for each in self.modifiers
+        ]
+        has = "; ".join(told) or "no modifiers"
+        return f"While {affected(self.condition)}, {self.name} has {has}."
 
 
 class ConditionTimed(CharacterEvent, frozen=True):
@@ -100,7 +104,7 @@ class ConditionTimed(CharacterEvent, frozen=True):
 
     def text(self) -> str:
         when = f"on {self.turn_name}’s turn" if self.turn_name else "with the round"
-        return f"{self.name}’s time as {self.condition} will end {when}."
+        return f"{self.name} will stop being {affected(self.condition)} {when}."
 
 
 class ConditionCleared(AccountedFor, frozen=True):
@@ -112,7 +116,7 @@ class ConditionCleared(AccountedFor, frozen=True):
         return relieved(sheet, (self.condition,))
 
     def text(self) -> str:
-        return f"{self.name} is no longer {self.condition}."
+        return f"{self.name} is no longer {affected(self.condition)}."
 
 
 class FearFaced(CharacterEvent, frozen=True):

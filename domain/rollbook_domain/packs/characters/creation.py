@@ -32,7 +32,7 @@ from rollbook_domain.pack import (
     seat,
 )
 from rollbook_domain.packs.characters.aggregates import CLOCK, SHEETS
-from rollbook_domain.packs.characters.amounts import Quantity, read_amount, roll_amount
+from rollbook_domain.packs.characters.amounts import Quantity, read_amount, read_pool, roll_amount
 from rollbook_domain.packs.characters.attributes import LABELS, STATISTICS, Attribute, Attributes
 from rollbook_domain.packs.characters.health import status_at
 from rollbook_domain.packs.characters.hidden_spells import (
@@ -55,7 +55,7 @@ from rollbook_domain.packs.characters.state import (
     SavedAttack,
     StandingModifier,
 )
-from rollbook_domain.packs.characters.wording import counted
+from rollbook_domain.packs.characters.wording import counted, status_words
 
 _LONGEST_ID = 64
 _EXCEPTIONAL = 16
@@ -74,6 +74,8 @@ class CharacterCreated(SheetEvent, frozen=True):
         pools += [f"{sheet.sdc} S.D.C."]
         pools += [counted(sheet.power_points, "power point")] if sheet.power_points else []
         how = ", hidden" if sheet.hidden else ", veiled" if sheet.veiled else ""
+        if sheet.status != "ok":
+            pools.append(status_words(sheet.status, sheet.object))
         return f"{sheet.name} enters the game{how}: {', '.join(pools).removesuffix('.')}."
 
 
@@ -86,6 +88,7 @@ def owner_of(play: Play, member_id: str | None) -> str | None:
 class CreateCharacter(Command, frozen=True):
     """Adds a character or an object. An attribute that is left out is 10, or with
     `roll_attributes` is rolled. Hit points that are left out are P.E. + 1d6; an object has none.
+    `hp` or `sdc` written as "12/20" is 12 out of 20.
     `copies` makes that many, as `goblin-1`, `goblin-2` and so on from any already there, each with
     its own rolls. With the option `players_keep_sheets`, a player may make their own."""
 
@@ -162,8 +165,8 @@ def create_characters(play: Play, wanted: CreateCharacter) -> None:
     """Makes what the command describes, whoever asks. It refuses only before its first roll."""
     unrolled = [key for key in LABELS if wanted.roll_attributes and key not in wanted.attributes]
     names = _names(play, wanted, len(unrolled))
-    hp = None if wanted.hp is None else read_amount(play, wanted.hp)
-    sdc = read_amount(play, wanted.sdc)
+    hp, max_hp = (None, None) if wanted.hp is None else read_pool(play, wanted.hp)
+    sdc, max_sdc = read_pool(play, wanted.sdc)
     for attack in wanted.attacks.values():
         read_amount(play, attack.damage)
     dice = [each.dice for each in (hp, sdc) if isinstance(each, Expression)]
@@ -176,6 +179,10 @@ def create_characters(play: Play, wanted: CreateCharacter) -> None:
     for character, name in names.items():
         sheet = _with_attributes(play, replace(pattern, id=character, name=name), unrolled)
         sheet = _with_pools(play, sheet, hp, sdc)
+        if max_hp and not sheet.object:
+            sheet = replace(sheet, max_hp=max_hp)
+        if max_sdc:
+            sheet = replace(sheet, max_sdc=max_sdc)
         record_on_sheet(play, sheet, CharacterCreated(sheet))
         if sheet.hidden_spells:
             record_hidden_spells(play, sheet)

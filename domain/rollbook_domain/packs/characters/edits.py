@@ -23,7 +23,7 @@ from rollbook_domain.packs.characters.state import (
     StandingModifier,
     Status,
 )
-from rollbook_domain.packs.characters.wording import because, signed
+from rollbook_domain.packs.characters.wording import STATUS_WORDS, because, signed
 
 V = TypeVar("V")
 
@@ -57,7 +57,15 @@ class Edit(Stored, frozen=True):
     def __str__(self) -> str:
         if self.now is None:
             return f"{self.what} removed"
-        return f"{self.what} {'' if self.was is None else f'from {self.was} '}to {self.now}"
+        if self.what == _FIELDS["wakes_at"]:
+            return f"{self.what} changed"
+        how = "set" if self.was is None else f"from {self._spoken(self.was)}"
+        return f"{self.what} {how} to {self._spoken(self.now)}"
+
+    def _spoken(self, value: int | str) -> str:
+        if self.what == _FIELDS["status"]:
+            return {str(key): words for key, words in STATUS_WORDS.items()}.get(str(value), "")
+        return str(value).replace("_", " ") if self.what.startswith("modifier ") else str(value)
 
 
 class SheetChanges(Stored, frozen=True, omit_defaults=True):

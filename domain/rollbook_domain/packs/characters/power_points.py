@@ -40,6 +40,8 @@ class PowerPointsAdjusted(AccountedFor, frozen=True):
         return replace(sheet, power_points=self.power_points, rested=self.rested)
 
     def text(self) -> str:
+        if not self.change:
+            return f"{self.name} still has {counted(self.power_points, 'power point')}."
         points = counted(abs(self.change), "power point")
         verb = "loses" if self.change < 0 else "gains"
         return f"{self.name} {verb} {points}, and has {self.power_points}."

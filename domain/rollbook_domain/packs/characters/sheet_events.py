@@ -7,7 +7,7 @@ from msgspec.structs import force_setattr, replace
 from rollbook_domain.pack import EVERYONE, GameEvent, Play
 from rollbook_domain.packs.characters.aggregates import SHEETS
 from rollbook_domain.packs.characters.state import Character, Sheets, Status
-from rollbook_domain.packs.characters.wording import status_words
+from rollbook_domain.packs.characters.wording import affected, listed, status_words
 
 
 class SheetEvent(GameEvent, frozen=True):
@@ -86,7 +86,9 @@ class CharacterSeen(GameEvent, frozen=True):
         return {**sheets, new.id: new}
 
     def text(self) -> str:
-        return f"{self.name} is seen to be {status_words(self.status, self.object)}."
+        if self.status != "ok":
+            return f"{self.name} is {status_words(self.status, self.object)}."
+        return f"{self.name} is {listed([*map(affected, self.conditions)]) or 'standing'}."
 
 
 def record_on_sheet(play: Play, character: Character, event: GameEvent) -> None:

@@ -11,6 +11,12 @@ STATUS_WORDS: dict[Status, str] = {
     "coma": "in a coma",
     "dead": "dead",
 }
+_ADJECTIVES = {
+    *("afraid", "airborne", "asleep", "blind", "bleeding", "bound", "burning", "deaf", "drunk"),
+    *("dying", "flying", "frozen", "helpless", "hidden", "hungry", "immobile", "insane"),
+    *("invisible", "mute", "off guard", "on fire", "prone", "shaken", "sick", "sleeping"),
+    *("sleepy", "slow", "stuck", "unconscious", "weak", "wet"),
+}
 _UNITS = ((DAY, "day"), (HOUR, "hour"), (MINUTE, "minute"), (1, "second"))
 _MOST_NAMED = 12
 
@@ -19,6 +25,15 @@ def status_words(status: Status, is_object: bool) -> str:
     if is_object:
         return "destroyed" if status == "dead" else "standing"
     return STATUS_WORDS[status]
+
+
+def affected(condition: str) -> str:
+    """Follows "is". A condition may be an adjective ("prone") or any name ("armor of ithan")."""
+    word = condition.casefold()
+    adjective = word in _ADJECTIVES or (
+        word.isalpha() and word.endswith("ed") and word[-3:] != "eed"
+    )
+    return condition if adjective else f"affected by {condition}"
 
 
 def counted(count: int, thing: str) -> str:

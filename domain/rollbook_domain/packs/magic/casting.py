@@ -125,6 +125,14 @@ class CastSpell(ByCharacter, frozen=True):
         if not left:
             knock_out(play, caster.id)
 
+    def warning(self, play: Play) -> str | None:
+        spell = find_spell(play, self.spell)
+        effect = spell.effect or Effect()
+        needs_one = effect.damage is not None or effect.heal is not None or effect.condition
+        if self.target or self.targets or not needs_one:
+            return None
+        return f"{spell.name} has no target. Its points will be spent, and it will affect nobody."
+
     def _check(self, play: Play, caster: Character, spell: Spell) -> None:
         require_fit(play, caster, "cast")
         play.require(

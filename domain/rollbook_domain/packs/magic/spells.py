@@ -30,7 +30,7 @@ from rollbook_domain.packs.characters.amounts import read_amount
 from rollbook_domain.packs.characters.creation import CreateCharacter
 from rollbook_domain.packs.characters.edits import merged, record_edit
 from rollbook_domain.packs.characters.state import MINUTE
-from rollbook_domain.packs.characters.wording import counted, duration
+from rollbook_domain.packs.characters.wording import affected, counted, duration
 from rollbook_domain.packs.magic.secrecy import SpellHidden, hide_on_sheets, reveal, share
 from rollbook_domain.packs.magic.state import (
     SPELLS,
@@ -70,7 +70,7 @@ def _facts(effect: Effect) -> list[str]:
     facts = {
         f"does {effect.damage}{' direct' if effect.direct else ''} damage": effect.damage,
         f"heals {effect.heal}": effect.heal,
-        f"leaves its target {effect.condition}{lasting}": effect.condition,
+        f"leaves its target {affected(effect.condition or '')}{lasting}": effect.condition,
         f"allows a psi save{modifier}": effect.psi_save,
     }
     return [fact for fact, present in facts.items() if present]

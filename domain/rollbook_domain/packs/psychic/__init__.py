@@ -21,7 +21,7 @@ from rollbook_domain.packs.psychic import (
     turns,
     weapons,
 )
-from rollbook_domain.packs.psychic.aggregates import BATTLE, POWERS
+from rollbook_domain.packs.psychic.aggregates import BATTLE, POWERS, RESULT
 from rollbook_domain.packs.psychic.lookups import list_powers, list_sides, list_units
 from rollbook_domain.packs.psychic.prospects import prospect
 
@@ -31,8 +31,8 @@ PSYCHIC = Pack(
     built_in=True,
     title="The psychic phase",
     description="A wargame's duel of psykers: two sides, a map, and hands of warp cards.",
-    aggregates=[POWERS, BATTLE],
     prospect=prospect,
+    aggregates=[POWERS, BATTLE, RESULT],
     kinds={"power": list_powers, "unit": list_units, "side": list_sides},
     modules=[
         *(powers, battles, deployment, casualties, dealing, steps, turns),

@@ -3,7 +3,7 @@
 from rollbook_domain.pack import Aggregate, public
 from rollbook_domain.packs.psychic.moves import battle_moves
 from rollbook_domain.packs.psychic.questions import battle_questions
-from rollbook_domain.packs.psychic.state import Battle, Power
+from rollbook_domain.packs.psychic.state import Battle, Power, Result
 from rollbook_domain.packs.psychic.view import battle_as_known, battle_lens, battle_view
 
 # An id is defined once, and outlasts every battle.
@@ -21,4 +21,9 @@ BATTLE: Aggregate[Battle | None] = Aggregate(
     questions=battle_questions,
     reads=[POWERS],
     lens=battle_lens,
+)
+
+# That of the latest battle to have ended.
+RESULT: Aggregate[Result | None] = Aggregate(
+    "battle_result", Result | None, initial=None, view=public
 )

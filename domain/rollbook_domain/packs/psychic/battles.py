@@ -1,5 +1,6 @@
 """Starting and ending a battle (W1, W2, W17, W19)."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from msgspec import Meta
@@ -10,6 +11,7 @@ from rollbook_domain.pack import (
     Count,
     EndsTurn,
     Game,
+    GameEvent,
     Member,
     Name,
     Play,
@@ -17,11 +19,11 @@ from rollbook_domain.pack import (
     Refusal,
     keep_seated,
 )
-from rollbook_domain.packs.psychic.aggregates import BATTLE
+from rollbook_domain.packs.psychic.aggregates import BATTLE, RESULT
 from rollbook_domain.packs.psychic.cards import STANDARD_DECK, Card, counted
 from rollbook_domain.packs.psychic.commands import BattleCommand
-from rollbook_domain.packs.psychic.lookups import battle_of
-from rollbook_domain.packs.psychic.state import Battle, DaemonicResult, Settings, Side
+from rollbook_domain.packs.psychic.lookups import battle_of, power_named
+from rollbook_domain.packs.psychic.state import Battle, DaemonicResult, Result, Settings, Side
 
 WarpDice = (
     Annotated[str, Meta(pattern=r"^[1-4]?[dD]6$(?!\n)", examples=["1d6", "4d6"])]
@@ -29,6 +31,7 @@ WarpDice = (
 )
 Copies = Annotated[int, Meta(ge=0, le=1_000)]
 DaemonicTable = Annotated[tuple[DaemonicResult, ...], Meta(min_length=6, max_length=6)]
+Deck = Annotated[dict[Card, Copies], Meta(extra_json_schema={"x-usual": STANDARD_DECK})]
 
 STANDARD_TABLE: DaemonicTable = (
     "nothing",
@@ -49,7 +52,8 @@ class BattleSetUp(Asking, PublicGameEvent, frozen=True):
     settings: Settings
 
     def apply_to(self, battle: Battle | None) -> Battle:
-        return Battle(self.settings, dict.fromkeys(self.sides, Side()))
+        deploying = self.sides if self.settings.wait_for_deployment else ()
+        return Battle(self.settings, dict.fromkeys(self.sides, Side()), deploying=deploying)
 
     def text(self) -> str:
         return (
@@ -58,12 +62,26 @@ class BattleSetUp(Asking, PublicGameEvent, frozen=True):
         )
 
 
+class _ResultKept(GameEvent, frozen=True):
+    aggregate = RESULT
+
+    result: Result
+
+    def apply_to(self, _: Result | None) -> Result:
+        return self.result
+
+
 class BattleEnded(EndsTurn, frozen=True):
-    """The battle is cleared away. `standing` counts the units that each side had left."""
+    """The battle is cleared away. `standing` counts the units that each side had left, and
+    `lost` those that had been removed."""
 
     aggregate = BATTLE
 
     standing: dict[str, int]
+    lost: dict[str, int] = {}
+
+    def implies(self) -> Sequence[GameEvent]:
+        return [_ResultKept(Result(self.standing, self.lost))]
 
     def apply_to(self, battle: Battle | None) -> None:
         return None
@@ -76,15 +94,17 @@ class BattleEnded(EndsTurn, frozen=True):
 class SetUpBattle(Command, frozen=True):
     """Starts a battle between two sides, which may have any names. `warp_dice` is 1d6 to 4d6.
     `deck` replaces the standard one, so a card left out is not in play. `store_cap` limits the
-    cards in one force weapon."""
+    cards in one force weapon. With `wait_for_deployment`, a player cannot deal until the other
+    side has finished deploying."""
 
     gm_only = True
 
     sides: Annotated[tuple[Name, ...], Meta(min_length=2, max_length=2)]
     warp_dice: WarpDice = "2d6"
-    deck: dict[Card, Copies] | None = None
+    deck: Deck | None = None
     daemonic_table: DaemonicTable = STANDARD_TABLE
     store_cap: Count | None = None
+    wait_for_deployment: bool = False
 
     def __post_init__(self) -> None:
         if len(set(self.sides)) != 2:
@@ -100,7 +120,9 @@ class SetUpBattle(Command, frozen=True):
         dice = self.warp_dice if isinstance(self.warp_dice, int) else self.warp_dice[:-2] or 1
         counts = self.deck or STANDARD_DECK
         deck = {card: counts[card] for card in STANDARD_DECK if counts.get(card)}
-        settings = Settings(f"{dice}d6", deck, self.daemonic_table, self.store_cap)
+        settings = Settings(
+            f"{dice}d6", deck, self.daemonic_table, self.store_cap, self.wait_for_deployment
+        )
         play.record(BattleSetUp(self.sides, settings))
         keep_seated(play, self.sides)
 
@@ -118,4 +140,19 @@ class EndBattle(BattleCommand, frozen=True):
     def decide(self, play: Play) -> None:
         battle = battle_of(play)
         left = [unit.side for unit in battle.units.values() if unit.alive]
-        play.record(BattleEnded({side: left.count(side) for side in battle.sides}))
+        gone = [unit.side for unit in battle.units.values() if not unit.alive]
+        standing, lost = (
+            {side: each.count(side) for side in battle.sides} for each in (left, gone)
+        )
+        play.record(BattleEnded(standing, lost))
+
+    def warning(self, play: Play) -> str | None:
+        battle = battle_of(play)
+        if cast := battle.cast:
+            power = power_named(play, cast.power).name
+            unsettled = f"{battle.units[cast.psyker].name}’s {power}"
+        elif battle.contest:
+            unsettled = "The bidding"
+        else:
+            return None
+        return f"{unsettled} has not been settled. If the battle ends now, it never will be."

@@ -126,6 +126,16 @@ class CastPower(BattleCommand, frozen=True):
         play.record(PowerCast(psyker.side, cards, *cast, psyker.name, power.name, target.name))
         hand_over(play, "thwart", after=psyker.side)
 
+    def warning(self, play: Play) -> str | None:
+        psyker, target = unit_named(play, self.psyker), unit_named(play, self.target)
+        power = power_named(play, self.power)
+        if power.effect != "destroy" or target.side != psyker.side:
+            return None
+        victim = (
+            "its own caster" if target is psyker else f"{target.name}, of its caster’s own side"
+        )
+        return f"{power.name} would destroy {victim}."
+
     def foresee(self, play: Play) -> str:
         self.decide(play)
         cast = battle_of(play).cast

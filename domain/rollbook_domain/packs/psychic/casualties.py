@@ -40,17 +40,22 @@ class UnitEdited(BattleEvent, frozen=True):
     def text(self) -> str:
         old = asdict(self.was)
         told = [
-            f"{key.replace('_', ' ')} from {_told(old[key])} to {_told(new)}"
-            for key, new in asdict(self.unit).items()
-            if new != old[key]
+            _change(key, old[key], new) for key, new in asdict(self.unit).items() if new != old[key]
         ]
         return f"The GM edits {self.was.name}: {'; '.join(told) or 'no change'}."
 
 
+def _change(key: str, old: object, new: object) -> str:
+    what = "armed with a force weapon" if key == "force_weapon" else key.replace("_", " ")
+    if isinstance(new, bool):
+        return f"{'now' if new else 'no longer'} {what}"
+    if key == "stored":
+        return "its stored cards go back to the deck"
+    return f"{what} from {_told(old)} to {_told(new)}"
+
+
 def _told(value: object) -> str:
-    if isinstance(value, tuple):
-        return ", ".join(value) or "none"
-    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
+    return ", ".join(value) or "none" if isinstance(value, tuple) else str(value)
 
 
 def take_out(play: Play, unit: Unit) -> None:

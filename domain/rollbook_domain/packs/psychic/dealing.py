@@ -21,7 +21,7 @@ from rollbook_domain.packs.psychic.commands import BattleCommand
 from rollbook_domain.packs.psychic.events import BattleEvent, SealedBattleEvent
 from rollbook_domain.packs.psychic.lookups import battle_of, check_side
 from rollbook_domain.packs.psychic.rolls import D6, four_up
-from rollbook_domain.packs.psychic.state import Battle, sides_of
+from rollbook_domain.packs.psychic.state import Battle, awaited, sides_of
 from rollbook_domain.packs.psychic.steps import StepReached, wrong_step
 
 
@@ -46,7 +46,7 @@ class WarpCardsDealt(BattleEvent, frozen=True):
     def change(self, battle: Battle) -> Battle:
         for side, count in self.dealt.items():
             battle = battle.with_side(side, hand_size=battle.sides[side].hand_size + count)
-        return replace(battle, turn=self.turn, initiative=self.initiative)
+        return replace(battle, turn=self.turn, initiative=self.initiative, deploying=())
 
     def text(self) -> str:
         other = next(side for side in self.dealt if side != self.initiative)
@@ -71,8 +71,9 @@ class PsykerDazed(BattleEvent, frozen=True):
 
 
 class DealWarpCards(BattleCommand, frozen=True):
-    """Starts a turn: rolls for initiative and warp energy, and deals. Either side may. Only the GM
-    may name who has the `initiative`, or give `cards` from a real deck in dealing order."""
+    """Starts a turn: rolls for initiative and warp energy, and deals. Either side may, unless the
+    other is still deploying. Only the GM may name who has the `initiative`, or give `cards`
+    from a real deck in dealing order."""
 
     steps = ("idle",)
 
@@ -106,6 +107,17 @@ class DealWarpCards(BattleCommand, frozen=True):
         """A deal has no outcome, so there is no call to follow every psyked-out roll."""
         self._check(play)
 
+    def warning(self, play: Play) -> str | None:
+        battle, table = battle_of(play), play.state.table
+        fielded = {unit.side for unit in battle.units.values()}
+        for side in battle.sides:
+            players = table.players_of(side)
+            if side not in fielded:
+                return f"Side {side} has deployed no units yet."
+            if side in battle.deploying and players and play.actor.id not in players:
+                return f"Side {side} has not finished deploying."
+        return None
+
     def _check(self, play: Play) -> Battle:
         if not play.is_gm and (self.initiative is not None or self.cards is not None):
             raise Forbidden("gm_only", "Only the GM may give `initiative` or `cards`.")
@@ -116,6 +128,9 @@ class DealWarpCards(BattleCommand, frozen=True):
             _permit_real_cards(play)
         if battle.step != "idle":
             raise wrong_step(battle, "deal")
+        # In a correction, the dealer may since have changed sides.
+        for side in () if play.retelling else awaited(battle, play.actor):
+            raise Refusal("still_deploying", f"Side {side} has not finished deploying.")
         if self.initiative is not None:
             check_side(battle, self.initiative)
         if self.cards is not None and play.dice_are_seeded:

@@ -34,7 +34,7 @@ from rollbook_domain.packs.psychic.ground import (
 )
 from rollbook_domain.packs.psychic.lookups import act_for, act_with, power_named
 from rollbook_domain.packs.psychic.ranks import free_places, last_number
-from rollbook_domain.packs.psychic.state import QUIET, Battle, PowerId, Unit, UnitId
+from rollbook_domain.packs.psychic.state import QUIET, Battle, PowerId, Unit, UnitId, sides_of
 from rollbook_domain.packs.psychic.steps import require_step
 
 ID_LENGTH = 64
@@ -46,6 +46,10 @@ class UnitsDeployed(BattleEvent, frozen=True):
     units: tuple[Unit, ...]
 
     def change(self, battle: Battle) -> Battle:
+        side = self.units[0].side
+        waits = battle.settings.wait_for_deployment and battle.step == "idle"
+        if waits and side not in battle.deploying:
+            battle = replace(battle, deploying=(*battle.deploying, side))
         return replace(battle, units={**battle.units, **{unit.id: unit for unit in self.units}})
 
     def text(self) -> str:
@@ -54,6 +58,18 @@ class UnitsDeployed(BattleEvent, frozen=True):
         if len(self.units) == 1:
             return f"Side {first.side} deploys {first.name} at {place}."
         return f"Side {first.side} deploys {first.name} to {last.name}, starting at {place}."
+
+
+class DeploymentFinished(BattleEvent, frozen=True):
+    """The next deal no longer waits for this side, unless it deploys again."""
+
+    side: str
+
+    def change(self, battle: Battle) -> Battle:
+        return replace(battle, deploying=tuple([it for it in battle.deploying if it != self.side]))
+
+    def text(self) -> str:
+        return f"Side {self.side} has finished deploying."
 
 
 class Placed(Stored, frozen=True):
@@ -150,6 +166,22 @@ class DeployUnit(BattleCommand, frozen=True):
         battle = game.read(BATTLE)
         between_turns = battle is not None and battle.step == "idle"
         return (member.role == "gm" or between_turns) and super().offered(game, member)
+
+
+class FinishDeploying(BattleCommand, frozen=True):
+    """Lets the other side deal, in a battle that was set up with `wait_for_deployment`."""
+
+    side: SideId
+
+    def decide(self, play: Play) -> None:
+        if self.side not in act_for(play, self.side).deploying:
+            raise Refusal("not_deploying", f"The deal does not wait for side {self.side}.")
+        play.record(DeploymentFinished(self.side))
+
+    @classmethod
+    def offered(cls, game: Game, member: Member) -> bool:
+        battle = game.read(BATTLE)
+        return battle is not None and bool({*battle.deploying} & {*sides_of(battle, member)})
 
 
 def known_powers(play: Play, powers: tuple[str, ...]) -> tuple[str, ...]:

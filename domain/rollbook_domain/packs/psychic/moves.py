@@ -13,6 +13,7 @@ from rollbook_domain.packs.psychic.state import (
     Power,
     Step,
     Unit,
+    awaited,
     sides_of,
     turn_under_way,
 )
@@ -39,6 +40,8 @@ class _Side:
             yield from _BY_STEP[battle.step](self)
             if battle.step != "bid":
                 yield Move("Pass", f"Pass for {self.side}", {"side": self.side})
+        if self.side in battle.deploying:
+            yield Move("FinishDeploying", f"Finish deploying for {self.side}", {"side": self.side})
         if battle.step in QUIET:
             attackers = [unit for unit in self.own if not legality.cannot_attack(battle, unit)]
             if attackers and self.enemies:
@@ -138,7 +141,7 @@ def battle_moves(battle: Battle | None, viewer: Member, powers: dict[str, Power]
         return []
     sides = sides_of(battle, viewer)
     moves = [move for side in sides for move in _Side(battle, powers, side).moves()]
-    if sides and battle.step == "idle":
+    if sides and battle.step == "idle" and not awaited(battle, viewer):
         moves.insert(0, Move("DealWarpCards", "Deal the warp cards", {}))
     if viewer.role == "gm" and battle.step in QUIET and turn_under_way(battle):
         moves.append(Move("EndTurn", "End the turn", {}))

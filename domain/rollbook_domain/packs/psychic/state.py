@@ -90,6 +90,7 @@ class Settings(Stored, frozen=True):
     deck: dict[Card, int]
     daemonic_table: tuple[DaemonicResult, ...]
     store_cap: int | None
+    wait_for_deployment: bool = False
 
 
 class Battle(Value, frozen=True):
@@ -113,6 +114,8 @@ class Battle(Value, frozen=True):
     dazed: tuple[str, ...] = ()
     attacked: tuple[str, ...] = ()
     withstood: tuple[Constant, ...] = ()
+    # The sides that the next deal waits for, where the settings ask for that.
+    deploying: tuple[str, ...] = ()
 
     def enemy_of(self, side: str) -> str:
         first, second = self.sides
@@ -155,6 +158,19 @@ def sides_of(battle: Battle, member: Member) -> list[str]:
         return list(battle.sides)
     playing = member.role == "player" and member.active
     return [side for side in battle.sides if playing and side == member.side]
+
+
+class Result(Value, frozen=True):
+    """How a battle ended: each side's units that still stood, and those that it had lost."""
+
+    standing: dict[str, int]
+    lost: dict[str, int]
+
+
+def awaited(battle: Battle, member: Member) -> list[str]:
+    """The sides that must finish deploying before this member may deal."""
+    own = sides_of(battle, member)
+    return [side for side in battle.deploying if side not in own]
 
 
 def turn_under_way(battle: Battle) -> bool:

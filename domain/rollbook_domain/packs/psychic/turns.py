@@ -36,7 +36,14 @@ class BattleTurnEnded(Asking, EndsTurn, BattleEvent, frozen=True):
     def change(self, battle: Battle) -> Battle:
         kept = self.kept
         sides = {side: Side(len(kept[side]), kept[side], kept[side]) for side in battle.sides}
-        return Battle(battle.settings, sides, battle.units, battle.constants, battle.turn)
+        return Battle(
+            battle.settings,
+            sides,
+            battle.units,
+            battle.constants,
+            battle.turn,
+            deploying=battle.deploying,
+        )
 
     def shows(self) -> bool:
         return True

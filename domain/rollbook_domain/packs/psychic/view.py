@@ -64,6 +64,7 @@ class BattleView(Value, frozen=True):
     dazed: tuple[str, ...]
     attacked: tuple[str, ...]
     withstood: tuple[ConstantView, ...]
+    deploying: tuple[str, ...] = ()
 
 
 def battle_view(battle: Battle | None, viewer: Member, *_: object) -> BattleView | None:
@@ -91,6 +92,7 @@ def battle_view(battle: Battle | None, viewer: Member, *_: object) -> BattleView
         dazed=battle.dazed,
         attacked=battle.attacked,
         withstood=_constants(battle.withstood),
+        deploying=battle.deploying,
     )
 
 

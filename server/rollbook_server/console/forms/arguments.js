@@ -7,7 +7,7 @@ import { isKind, own } from "../table/names.js";
 import { h } from "../ui/dom.js";
 import { hint } from "../ui/widgets.js";
 import { label } from "../ui/words.js";
-import { flagField, newIdField, numberField, pickField, textField } from "./fields.js";
+import { flagField, newIdField, numberField, pickField, textField, wordOrNumberField } from "./fields.js";
 import { fieldset, listField, mapField, setField } from "./groups.js";
 
 /** @param {Spec} spec @returns {Field} */
@@ -18,6 +18,8 @@ function make(spec) {
       ? setField(spec)
       : listField(spec);
   }
+  if (schema.either?.some((/** @type {Json} */ kind) => kind.enum?.length > 1))
+    return wordOrNumberField(spec);
   if (spec.choices || schema.enum || isKind(schema["x-kind"])) return pickField(spec);
   if (schema.type === "boolean") return flagField(spec);
   if (schema.type === "integer" || schema.type === "number") return numberField(spec);
@@ -196,6 +198,9 @@ export class Arguments {
       ...first.filter((name) => names.includes(name)),
       ...names.filter((name) => !first.includes(name)),
     ];
-    return ordered.map((name) => h(".slot", { key: name }, this.#fields.get(name)?.view()));
+    return ordered.map((name) => {
+      const [view, words] = [this.#fields.get(name)?.view(), own(this.layout.hints, name)];
+      return h(".slot", { key: name }, words ? h(".explained", null, view, hint(words)) : view);
+    });
   }
 }

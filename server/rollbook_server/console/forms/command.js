@@ -2,14 +2,15 @@
 /** @import {Content} from "../ui/dom.js" */
 /** @import {Scene, Table} from "../table/table.js" */
 /** @import {Json, Preview} from "../table/types.js" */
-/** @typedef {{initial?: Json, fixed?: Json, title?: string}} Opening */
+/** @typedef {{initial?: Json, fixed?: Json, title?: string, unfolded?: boolean}} Opening */
 import { oddsView } from "../dice/odds.js";
 import { linked } from "../timeline/links.js";
 import { rewindView } from "../timeline/rewind.js";
 import { h } from "../ui/dom.js";
 import { explain, Handled } from "../ui/failures.js";
-import { openDialog } from "../ui/overlays.js";
+import { notify, openDialog } from "../ui/overlays.js";
 import { Remote } from "../ui/remote.js";
+import { redraw } from "../ui/screen.js";
 import {
   button,
   callout,
@@ -18,13 +19,12 @@ import {
   form,
   hint,
   iconButton,
-  input,
-  labelled,
   submitButton,
 } from "../ui/widgets.js";
 import { label, spaced } from "../ui/words.js";
 import { Arguments } from "./arguments.js";
-import { facesIn } from "./faces.js";
+import { RealDice } from "./faces.js";
+import { flawsIn, showFlaw } from "./flaws.js";
 import { layoutOf } from "./wrapping.js";
 
 /** These are given only once their preview has been shown. */
@@ -43,7 +43,9 @@ function consequencesView({ consequences }) {
 class CommandForm {
   /** @type {Remote<Preview>} */
   #preview = new Remote();
-  #faces = "";
+  #dice = new RealDice();
+  /** What was submitted ahead of its preview. @type {string | undefined} */
+  #awaiting;
   #acceptDropped = false;
   #sending = false;
   /** @type {{about: string, message: string} | undefined} */
@@ -52,7 +54,8 @@ class CommandForm {
   #element;
 
   /** @param {Table} table @param {string} type @param {Opening} opening */
-  constructor(table, type, { initial = {}, fixed = {} }) {
+  constructor(table, type, { initial = {}, fixed = {}, unfolded = false }) {
+    this.unfolded = unfolded;
     this.table = table;
     this.asked = table.questions.open;
     this.kind = table.catalog.command(type);
@@ -64,18 +67,20 @@ class CommandForm {
       table,
       { ...this.kind.args, properties },
       this.layout,
-      initial,
+      { ...this.layout.initial, ...initial },
       fixed,
     );
   }
 
   /** A correction takes real dice only for a die that was never rolled. */
   #mayRoll() {
-    return this.kind.game || Boolean(this.#preview.value?.needs_dice);
+    const { value } = this.#preview;
+    const rollsNothing = value?.unused_dice && value.rolls?.length === 0 && !this.#dice.used;
+    return this.table.mayEnterDice && (this.kind.game ? !rollsNothing : Boolean(value?.needs_dice));
   }
 
   #question() {
-    return JSON.stringify([this.args.read(), this.#faces, this.#acceptDropped]);
+    return JSON.stringify([this.args.read(), this.#dice.read(), this.#acceptDropped]);
   }
 
   /** @param {() => void} close */
@@ -84,36 +89,61 @@ class CommandForm {
     this.#sending = true;
     try {
       const args = { ...this.args.read(), ...(this.#acceptDropped && { accept_dropped: true }) };
-      const dice = this.#mayRoll() ? facesIn(this.#faces) : undefined;
+      const dice = this.#mayRoll() && this.#dice.used ? this.#dice.read() : undefined;
       const expect = this.#preview.value?.patch ? this.table.seq : undefined;
       const watched = () => Boolean(this.#element?.isConnected);
-      await this.table.give(this.kind.type, args, { dice, expect, asked: this.asked, watched });
+      const giving = { dice, expect, asked: this.asked, watched };
+      const { unusedDice } = await this.table.give(this.kind.type, args, giving);
       close();
+      if (unusedDice) notify(`Real dice that were not needed: ${unusedDice.join(", ")}.`);
     } catch (error) {
       if (!(error instanceof Handled)) this.#refusal = { about, message: explain(error) };
     }
     this.#sending = false;
   }
 
-  /** @param {() => void} close @returns {Content} */
-  #outlook(close) {
+  #ask() {
+    const { table, kind } = this;
+    const args = this.args.read();
+    const dice = table.mayEnterDice && kind.game ? this.#dice.read() : undefined;
+    const load = () => table.client.preview(kind.type, args, { dice });
+    this.#preview.ask([args, dice, table.version], load);
+  }
+
+  /**
+   * A press that came ahead of the preview goes through with it, unless that brings a warning.
+   * @param {() => void} close
+   */
+  #catchUp(close) {
+    if (!this.#awaiting || (!this.#preview.fresh && this.table.online)) return;
+    const warned = this.#preview.fresh && this.#preview.value?.warning;
+    if (this.#awaiting === this.#question() && !warned) void this.#submit(close).then(redraw);
+    this.#awaiting = undefined;
+  }
+
+  /** @param {() => void} close @param {string[]} flaws @returns {Content} */
+  #outlook(close, flaws) {
     const { table, kind } = this;
     const args = this.args.read();
     const missing = this.args.missing();
-    const ready = missing.length === 0 && !this.#sending;
-    if (ready)
-      this.#preview.ask([args, table.version], () => table.client.preview(kind.type, args));
     if (!this.#sending && table.questions.hasPassed(kind.type, args, this.asked))
       return callout("What this answers has passed. Close it, and look at what is asked now.", "bad");
+    if (flaws.length > 0) return hint(`To put right first. ${flaws[0]}`);
     const refusal = this.#refusal?.about === this.#question() && this.#refusal.message;
     const { value, error } = this.#preview;
     if (refusal && !value?.patch) return callout(linked(refusal), "bad");
     if (missing.length > 0) return hint(`Still to fill in: ${missing.join(", ")}.`);
     if (error) return hint(linked(error));
     if (!value?.patch)
-      return value?.warning
-        ? callout(value.warning)
-        : value && [oddsView(table.state, kind.type, value), consequencesView(value)];
+      return (
+        value && [
+          value.warning && callout(value.warning),
+          Boolean(value.unused_dice?.length) &&
+            callout(`Real dice that are not needed: ${value.unused_dice?.join(", ")}.`),
+          oddsView(table.state, kind.type, value),
+          consequencesView(value),
+        ]
+      );
     const risky = this.droppable && Boolean(value.dropped?.length || value.needs_dice);
     const keepCorrections = () => {
       close();
@@ -148,35 +178,40 @@ class CommandForm {
   /** @param {() => void} close */
   view(close) {
     const { table, kind } = this;
-    const outlook = this.#outlook(close);
-    const rare = this.args.view(true);
-    const realDice = table.mayEnterDice && this.#mayRoll();
+    const [usual, rare] = [this.args.view(), this.args.view(true)];
+    const complete = this.args.missing().length === 0;
+    const sound = complete && flawsIn([usual, rare]).length === 0;
+    if (sound && !this.#sending) this.#ask();
+    this.#catchUp(close);
+    const { value, fresh } = this.#preview;
+    const realDice = this.#mayRoll() && this.#dice.view(value, fresh && sound);
+    const flaws = flawsIn([usual, rare, realDice]);
+    const more = h(".fields", null, rare, realDice);
+    const { verb, says, wary } = this.layout;
+    const words = typeof verb === "function" ? verb(this.args.peek) : verb;
     const about = kind.description.replace(/`([^`]+)`/g, (_, name) => `“${label(name)}”`);
     const previewed = this.#preview.fresh && this.#preview.value !== undefined;
-    const complete = this.args.missing().length === 0;
     const pointless = kind.type === "Correct" && Boolean(this.#preview.value?.unchanged);
-    const waiting = this.#sending || pointless || (this.rewinds && complete && !previewed);
-    return form(".command",
-      () => waiting || this.#submit(close),
-      h(".fields", null, this.args.view()),
-      (rare.length > 0 || realDice) &&
-        folded("More options",
-          h(".fields", null,
-            rare,
-            realDice &&
-              labelled("Faces of real dice, in order",
-                input(this.#faces, (text) => (this.#faces = text), { placeholder: "57 12 9" }),
-              ),
-          ),
-        ),
+    const busy = this.#sending || Boolean(this.#awaiting);
+    const waiting = busy || pointless || (this.rewinds && complete && !previewed);
+    const press = () => {
+      if (flaws.length > 0) return showFlaw();
+      if (waiting) return undefined;
+      if (wary && sound && !fresh) return (this.#awaiting = this.#question());
+      return this.#submit(close);
+    };
+    return form(".command", press,
+      says && hint(says),
+      h(".fields", null, usual),
+      (rare.length > 0 || realDice) && (this.unfolded ? more : folded("More options", more)),
       folded("What this does", hint(about)),
-      h(".outlook", { "aria-live": "polite", onmount: (it) => (this.#element = it) }, outlook),
+      h(".outlook", { "aria-live": "polite", onmount: (it) => (this.#element = it) }, this.#outlook(close, flaws)),
       this.#sending &&
         !table.online &&
         callout("You are offline. This will be sent as soon as the server is back, even if you close it."),
       h(".buttons.end", null,
         this.#override(close),
-        submitButton(this.layout.verb, { "aria-disabled": waiting }),
+        submitButton(wary && sound && value?.warning ? `${words} anyway` : words, { "aria-disabled": waiting }),
       ),
     );
   }

@@ -1,7 +1,13 @@
 /** The faces of real dice, as people type them. */
 /** @import {Field, Spec} from "./fields.js" */
-import { Mistake } from "../ui/failures.js";
+/** @import {Preview} from "../table/types.js" */
+import { h } from "../ui/dom.js";
 import { input, labelled } from "../ui/widgets.js";
+import { flaw } from "./flaws.js";
+import { fieldset } from "./groups.js";
+
+/** Beyond this many, the faces go in one box. */
+const MOST_NAMED = 24;
 
 /** @param {string} text */
 function wordsIn(text) {
@@ -13,12 +19,75 @@ function faceOf(word) {
   return word === "00" ? 100 : Number(word);
 }
 
-/** @param {string} text */
-export function facesIn(text) {
-  const words = wordsIn(text);
-  if (words.some((word) => !/^\d+$/.test(word)))
-    throw new Mistake("Write the faces as numbers with spaces between, such as 57 12 9.");
-  return words.length > 0 ? words.map(faceOf) : undefined;
+/** Each die that a preview says will be rolled. @param {Preview | undefined} preview */
+function diceIn(preview) {
+  return (preview?.rolls ?? []).flatMap(({ who, purpose, sides }) =>
+    sides.map((most, index) => {
+      const which = sides.length > 1 ? ` (${index + 1} of ${sides.length})` : "";
+      return { most, name: `${`${who}’s d${most} ${purpose}`.trim()}${which}` };
+    }),
+  );
+}
+
+/** Asks for each die by name, as the faces so far lead to it. They can also be typed in a row. */
+export class RealDice {
+  /** @type {string[]} */
+  #words = [];
+  #row = "";
+
+  /** The faces as far as the first that is missing. */
+  read() {
+    const gap = this.#words.findIndex((word) => !/^\d{1,9}$/.test(word));
+    return this.#words.slice(0, gap < 0 ? undefined : gap).map(faceOf);
+  }
+
+  get used() {
+    return this.#words.some(Boolean);
+  }
+
+  /** @param {number} index @param {string} text */
+  #enter(index, text) {
+    const length = Math.max(index + 1, this.#words.length);
+    this.#words = Array.from({ length }, (_, at) => (at === index ? text.trim() : this.#words[at] ?? ""));
+    this.#row = this.#words.join(" ").trim();
+  }
+
+  /** @param {Preview | undefined} preview @param {boolean} fresh whether it is of these faces */
+  #flaw(preview, fresh) {
+    const unread = this.#words.find((word) => !/^\d{0,9}$/.test(word));
+    if (unread) return `“${unread}” is not a face. Write numbers, such as 57.`;
+    if (!fresh || !this.used) return undefined;
+    const faces = this.read();
+    const [wrong] = diceIn(preview).flatMap(({ most, name }, index) => {
+      if (index >= faces.length) return `Still to enter: ${name}.`;
+      return faces[index] >= 1 && faces[index] <= most ? [] : `${name} shows 1 to ${most}.`;
+    });
+    return wrong;
+  }
+
+  /** @param {Preview | undefined} preview @param {boolean} fresh */
+  view(preview, fresh) {
+    const dice = diceIn(preview);
+    const typeRow = (/** @type {string} */ text) => ([this.#row, this.#words] = [text, wordsIn(text)]);
+    return fieldset("Real dice",
+      h(".fields", null,
+        dice.length <= MOST_NAMED &&
+          dice.map(({ name, most }, index) =>
+            labelled(name,
+              input(this.#words[index] ?? "", (text) => this.#enter(index, text), {
+                inputmode: "numeric",
+                placeholder: `1 to ${most}`,
+              }),
+            ),
+          ),
+        labelled("Faces of real dice, in order",
+          input(this.#row, typeRow, { placeholder: "Or all in a row: 57 12 9" }),
+          "wide",
+        ),
+        flaw(this.#flaw(preview, fresh)),
+      ),
+    );
+  }
 }
 
 /**

@@ -18,33 +18,62 @@
 /** @import {Choice} from "../ui/widgets.js" */
 /** @import {Table} from "../table/table.js" */
 /** @import {Json} from "../table/types.js" */
-import { choicesOf, isKind } from "../table/names.js";
+import { choicesOf, isKind, nameOf } from "../table/names.js";
 import { h } from "../ui/dom.js";
 import { checkbox, input, labelled, select } from "../ui/widgets.js";
 import { idFor, label } from "../ui/words.js";
+import { flaw } from "./flaws.js";
 
+const A_NUMBER = "#";
 let lists = 0;
 
-/** @param {Spec} spec @returns {Field} */
-export function numberField({ schema, title, required, initial }) {
+/** @param {unknown} word @returns {Choice} */
+function asChoice(word) {
+  return [String(word), label(String(word))];
+}
+
+/** @param {string} typed @param {Json} schema @returns {number} NaN for what is no number */
+function numberIn(typed, schema) {
+  const text = typed.trim().replace("−", "-").replace(/\s*%$/, "");
+  if (schema.type === "integer") return /^[-+]?\d+$/.test(text) ? Number(text) : NaN;
+  // Many phones have only a comma for decimals. With three digits after it, it may mean thousands.
+  return /^[-+]?(\d+|\d*\.\d+|\d+,\d\d?)$/.test(text) ? Number(text.replace(",", ".")) : NaN;
+}
+
+/** @param {string} typed @param {Spec} spec */
+function numberFlaw(typed, { schema, title }) {
+  if (typed.trim() === "") return undefined;
+  const { minimum = -Infinity, maximum = Infinity } = schema;
+  const number = numberIn(typed, schema);
+  if (Number.isNaN(number))
+    return `${title}: “${typed}” is not a ${schema.type === "integer" ? "whole " : ""}number.`;
+  if (number < minimum) return `${title}: the least is ${minimum.toLocaleString("en")}.`;
+  return number > maximum && `${title}: the most is ${maximum.toLocaleString("en")}.`;
+}
+
+/**
+ * It is a box for text, since one for numbers drops what it cannot read: 12/20 would become 1220.
+ * @param {Spec} spec
+ * @returns {Field & {type: (text: string) => void}}
+ */
+export function numberField(spec) {
+  const { schema, title, required, initial } = spec;
   let typed = String(initial ?? "");
-  const { minimum: min, maximum: max, default: placeholder } = schema;
-  const props = {
-    type: "number",
-    step: schema.type === "integer" ? 1 : "any",
-    min,
-    max,
-    placeholder,
-    required,
-  };
+  const type = (/** @type {string} */ text) => void (typed = text);
+  // A phone's keypads for numbers have no minus.
+  const inputmode = schema.minimum >= 0 && (schema.type === "integer" ? "numeric" : "decimal");
   return {
-    // A default is left unsaid, so that a group with nothing else in it counts as empty.
-    read: () => (typed === "" || Number(typed) === schema.default ? undefined : Number(typed)),
-    view: () =>
-      labelled(title,
-        input(typed, (text) => (typed = text), props),
-        "narrow",
-      ),
+    type,
+    read() {
+      const number = numberIn(typed, schema);
+      // A default is left unsaid, so that a group with nothing else in it counts as empty.
+      return Number.isNaN(number) || number === schema.default ? undefined : number;
+    },
+    view() {
+      const wrong = numberFlaw(typed, spec);
+      const props = { inputmode, placeholder: schema.default, required, "aria-invalid": !!wrong };
+      return [labelled(title, input(typed, type, props), "narrow"), flaw(wrong)];
+    },
   };
 }
 
@@ -55,14 +84,13 @@ export function numberField({ schema, title, required, initial }) {
  * @returns {Field}
  */
 export function sliderField(spec, most) {
-  let typed = String(spec.initial ?? 0);
-  const set = (/** @type {string} */ text) => (typed = text);
+  const box = numberField({ ...spec, initial: spec.initial ?? 0 });
   return {
-    read: () => Number(typed) || undefined,
+    read: () => box.read() || undefined,
     view: () =>
       h(".slider", null,
-        labelled(spec.title, input(typed, set, { type: "number", min: 0 }), "narrow"),
-        input(typed || "0", set, {
+        box.view(),
+        input(String(box.read() ?? 0), box.type, {
           type: "range",
           min: 0,
           max: most(),
@@ -165,28 +193,59 @@ export function flagField(spec) {
  * @param {Json} schema
  * @returns {Choice[]}
  */
-export function offered({ table, choices, initial }, schema) {
+function offered({ table, choices, initial }, schema) {
   /** @type {Choice[]} */
   const listed =
     choices?.() ??
-    schema.enum?.map((/** @type {unknown} */ each) => [String(each), label(String(each))]) ??
+    schema.enum?.map(asChoice) ??
     choicesOf(table.state, schema["x-kind"]);
   const given = [initial ?? []]
     .flat()
     .map(String)
     .filter((id) => !listed.some(([known]) => known === id));
-  return [...listed, ...given.map((id) => /** @type {Choice} */ ([id, id]))];
+  const kind = schema["x-kind"];
+  /** @type {(id: string) => Choice} */
+  const named = (id) => [id, isKind(kind) ? nameOf(table.state, kind, id) : id];
+  return [...listed, ...given.map(named)];
+}
+
+/**
+ * Keeps the words of each choice, so that one which is picked and then goes can still be named.
+ * @param {Spec} spec
+ * @param {Json} schema
+ */
+export function remembering(spec, schema) {
+  /** @type {Map<string, string>} */
+  const seen = new Map();
+  return {
+    now() {
+      const choices = offered(spec, schema);
+      for (const [id, words] of choices) seen.set(id, words);
+      return choices;
+    },
+    wordsFor: (/** @type {string} */ id) => seen.get(id) ?? id,
+  };
 }
 
 /** @param {Spec} spec @returns {Field} */
 export function pickField(spec) {
-  const { schema, title, required } = spec;
+  const { table, schema, title, required } = spec;
+  const choices = remembering(spec, schema);
   let picked = String(spec.initial ?? "");
+  /** Where the log stood when the pick was last on offer. @type {number | undefined} */
+  let offeredAt;
+  /** It was the only choice, and nobody has picked it. */
+  let implied = false;
+  const isGone = () => picked !== "" && !choices.now().some(([id]) => id === picked);
   const current = () => {
-    const ids = offered(spec, schema).map(([id]) => id);
-    if (ids.includes(picked)) return picked;
-    return required && ids.length === 1 ? ids[0] : "";
+    const ids = choices.now().map(([id]) => id);
+    // What another field rules out is simply let go. What the game takes away is never replaced.
+    if (offeredAt === table.seq && (implied || !ids.includes(picked))) picked = "";
+    if (picked === "" && required && ids.length === 1) [picked, implied] = [ids[0], true];
+    if (ids.includes(picked)) offeredAt = table.seq;
+    return picked;
   };
+  const pick = (/** @type {string} */ id) => ([picked, implied] = [id, false]);
   const blank = required
     ? "Choose…"
     : schema.default
@@ -201,11 +260,46 @@ export function pickField(spec) {
         (schema.type === "integer" ? Number(id) : id)
       );
     },
-    view: () =>
-      labelled(title,
-        select([["", blank], ...offered(spec, schema)], current(), (id) => (picked = id), {
-          required,
-        }),
-      ),
+    view() {
+      const id = current();
+      const lost = isGone() && choices.wordsFor(id);
+      /** @type {Choice[]} */
+      const all = [["", blank], ...choices.now()];
+      if (lost) all.push([id, `${lost} (gone)`]);
+      return [
+        labelled(title, select(all, id, pick, { required, "aria-invalid": !!lost })),
+        flaw(lost && `${title}: ${lost} can no longer be picked. Choose again.`),
+      ];
+    },
+  };
+}
+
+/**
+ * One of some words, or a number in their place.
+ * @param {Spec} spec
+ * @returns {Field}
+ */
+export function wordOrNumberField(spec) {
+  /** @type {Json[]} */
+  const kinds = spec.schema.either;
+  /** @type {string[]} */
+  const words = kinds.flatMap((kind) => kind.enum ?? []);
+  const numeric = typeof spec.initial === "number";
+  const word = pickField({
+    ...spec,
+    schema: {},
+    initial: numeric ? A_NUMBER : spec.initial,
+    choices: () => [...(spec.choices?.() ?? words.map(asChoice)), [A_NUMBER, "A number…"]],
+  });
+  const number = numberField({
+    ...spec,
+    schema: kinds.find((kind) => !kind.enum) ?? {},
+    title: spec.schema.valueTitle ?? "Number",
+    initial: numeric ? spec.initial : undefined,
+    required: true,
+  });
+  return {
+    read: () => (word.read() === A_NUMBER ? number.read() : word.read()),
+    view: () => [word.view(), word.read() === A_NUMBER && number.view()],
   };
 }

@@ -8,7 +8,8 @@ import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { button, checkbox, hint, iconButton, input } from "../ui/widgets.js";
 import { label } from "../ui/words.js";
-import { offered } from "./fields.js";
+import { remembering } from "./fields.js";
+import { flaw } from "./flaws.js";
 
 const SEARCH_FROM = 16;
 
@@ -46,13 +47,14 @@ export function setField(spec) {
   const items = spec.table.catalog.resolve(spec.schema.items);
   /** @type {Set<string>} */
   const picked = new Set(spec.initial ?? []);
+  const choices = remembering(spec, items);
   let search = "";
   return {
     read: () => unlessEmpty([...picked]),
     view() {
-      const all = offered(spec, items);
+      const all = choices.now();
+      // To drop one unasked would change the command: a whisper to nobody is a note to everyone.
       const gone = [...picked].filter((id) => !all.some(([known]) => known === id));
-      for (const id of gone) picked.delete(id);
       const found = all.filter(([, name]) => name.toLowerCase().includes(search.toLowerCase()));
       return fieldset(spec.title,
         all.length >= SEARCH_FROM &&
@@ -65,7 +67,7 @@ export function setField(spec) {
             button("Pick all these", () => found.forEach(([id]) => picked.add(id)), "small"),
           ),
         h(".chips", null,
-          found.map(([id, name]) =>
+          [...found, ...gone.map((id) => [id, choices.wordsFor(id)])].map(([id, name]) =>
             h("span", { key: id },
               checkbox(
                 name,
@@ -76,6 +78,7 @@ export function setField(spec) {
             ),
           ),
         ),
+        gone.map((id) => flaw(`${choices.wordsFor(id)} can no longer be picked. Untick to go on.`)),
         all.length === 0 && hint("There are none to pick yet."),
       );
     },
@@ -145,16 +148,33 @@ export function mapField(spec, keys = spec.schema.propertyNames ?? {}) {
       value,
       !values.nullable,
     );
+    const unfilled = () => left.read() !== undefined && right.read() === undefined;
     return {
       read: () => (left.read() === undefined ? undefined : [left.read(), right.read() ?? null]),
-      view: () => [left.view(), right.view()],
+      view: () => [
+        left.view(),
+        right.view(),
+        flaw(
+          unfilled() &&
+            !spec.schema.nameAlone &&
+            `${spec.title}: “${left.read()}” has only a name. Fill in its row, or remove it.`,
+        ),
+      ],
     };
   });
-  return { view: rows.view, read: () => unlessEmpty(Object.fromEntries(rows.read() ?? [])) };
+  const repeated = () => {
+    /** @type {string[]} */
+    const names = (rows.read() ?? []).map((/** @type {string[]} */ [name]) => name);
+    return names.find((name, index) => names.indexOf(name) < index);
+  };
+  return {
+    view: () => [rows.view(), flaw(repeated() && `${spec.title}: “${repeated()}” is there twice.`)],
+    read: () => unlessEmpty(Object.fromEntries(rows.read() ?? [])),
+  };
 }
 
 /**
- * A box for each of a fixed set of keys.
+ * A box for each of a fixed set of keys. Where they replace a usual set, they start from that.
  * @param {Spec} spec
  * @param {string[]} keys
  * @param {Json} values
@@ -162,17 +182,23 @@ export function mapField(spec, keys = spec.schema.propertyNames ?? {}) {
  */
 function gridField(spec, keys, values) {
   // The schema has them by the alphabet. A pack's labels have them as people do.
-  const order = fromPacks("labels").flatMap(Object.keys);
+  /** @type {Json | undefined} */
+  const usual = spec.schema["x-usual"];
+  const order = [...Object.keys(usual ?? {}), ...fromPacks("labels").flatMap(Object.keys)];
+  const first = (/** @type {string} */ key) => own(spec.initial ?? usual, key) ?? (usual && 0);
   const boxes = keys
     .toSorted((one, other) => order.indexOf(one) - order.indexOf(other))
     .map((key) => ({
       key,
-      field: innerField(spec, values, label(key), own(spec.initial, key), false),
+      field: innerField(spec, values, label(key), first(key), Boolean(usual)),
     }));
   const filled = () =>
     boxes.map(({ key, field }) => [key, field.read()]).filter(([, value]) => value !== undefined);
   return {
-    read: () => unlessEmpty(Object.fromEntries(filled())),
+    read: () =>
+      usual && boxes.every(({ key, field }) => field.read() === usual[key])
+        ? undefined
+        : unlessEmpty(Object.fromEntries(filled())),
     view: () =>
       fieldset(spec.title,
         h(".boxes", null,

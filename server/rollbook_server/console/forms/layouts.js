@@ -5,12 +5,16 @@
  * @typedef {(name: string) => any} Peek reads another field
  * @typedef {Record<string, (table: Table, peek: Peek) => Choice[]>} Pickers
  * @typedef {object} Layout
- * @property {string} [verb] the words on its button
+ * @property {string | ((peek: Peek) => string)} [verb] the words on its button
+ * @property {string} [says] a sentence above its fields
+ * @property {Json} [initial] what a new form starts with, in place of the API's defaults
+ * @property {boolean} [wary] its preview may hold a warning, so it is not sent ahead of that
  * @property {string[]} [first] fields that lead
  * @property {string[]} [more] fields that wait under "More options"
  * @property {string[]} [required] beyond the schema's, whenever they are shown
  * @property {boolean} [untargeted] it has targets, but can be given with none
  * @property {Record<string, string>} [titles]
+ * @property {Record<string, string>} [hints] a sentence under a field
  * @property {Record<string, (peek: Peek, table: Table) => boolean>} [when] fields that come and go
  * @property {Pickers} [choices]
  * @property {Pickers} [legal] choices that do not bind an override or a correction
@@ -51,7 +55,10 @@ const ROLL_OR_LINE = { roll: (peek) => !peek("seq"), seq: (peek) => !peek("roll"
 
 /** @type {Record<string, Layout>} */
 export const LAYOUTS = {
-  AddNote: { titles: { text: "Note", to: "Whisper it to" } },
+  AddNote: {
+    verb: (peek) => (peek("to") ? "Whisper" : "Tell everyone"),
+    titles: { text: "Note", to: "Whisper it to" },
+  },
   AssignSide: {
     fields: { side: sideField },
     choices: { member: players },

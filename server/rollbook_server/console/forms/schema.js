@@ -12,6 +12,7 @@
  * @property {Json} args
  */
 import { RollbookError } from "/client/index.js";
+import { COMMANDS } from "../ui/failures.js";
 
 /** What the server tells anyone, with no token. @param {string} path @returns {Promise<Json>} */
 export async function published(path) {
@@ -43,6 +44,7 @@ export class Catalog {
       const about = { ...args, ...command };
       const { description = "", "x-area": area, "x-gm-only": gmOnly, "x-scope": scope } = about;
       const [pack, game] = [command["x-pack"], scope === "game"];
+      COMMANDS.add(type);
       this.commands.set(type, { type, description, pack, area, gmOnly, game, args });
     }
     /** The packs that have a command which names a side. */

@@ -21,19 +21,28 @@ export function movesOf({ table, state }, pack) {
 function openChoices(table, { type, label: title, args: given, choose }) {
   const lists = Object.entries(choose);
   /** @type {Json} */
-  const args = { ...given, ...Object.fromEntries(lists.map(([name, [first]]) => [name, first])) };
+  const args = { ...given };
+  // An amount starts at its least. One of several things is for the member to choose.
+  for (const [name, [first, ...others]] of lists)
+    if (typeof first === "number" || others.length === 0) args[name] = first;
   /** @param {[string, (string | number)[]]} list */
   const picker = ([name, values]) =>
     labelled(label(name),
       select(
-        values.map(String).map((id) => [id, anyName(table.state, id) ?? label(id)]),
-        String(args[name]),
+        [...(name in args ? [] : [""]), ...values.map(String)].map((id) => [
+          id,
+          id ? (anyName(table.state, id) ?? label(id)) : "Choose…",
+        ]),
+        String(args[name] ?? ""),
         (id) => (args[name] = values.find((each) => String(each) === id)),
+        { required: true },
       ),
     );
   const asked = table.questions.open;
   openDialog(title, (close) => {
-    const { value, error } = table.preview("plain move", type, { ...args });
+    const { value, error } = lists.every(([name]) => name in args)
+      ? table.preview("plain move", type, { ...args })
+      : {};
     return form(".command",
       () => (close(), table.give(type, args, { asked })),
       h(".fields", null, lists.map(picker)),

@@ -40,6 +40,8 @@
  * @typedef {object} Kind things that have ids and names
  * @property {string} key under which the state holds them
  * @property {(state: State & Parts) => Record<string, {name: string}>} all
+ * @property {(state: State & Parts, id: string, twin: boolean) => string | false} [about] follows
+ *   its name in a picker; `twin` says that another there has the same name
  */
 
 /**

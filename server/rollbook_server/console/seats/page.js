@@ -20,7 +20,7 @@ import {
   select,
   submitButton,
 } from "../ui/widgets.js";
-import { label, spaced } from "../ui/words.js";
+import { label, sideName } from "../ui/words.js";
 import { openInvitations, reachWarning } from "./invitation.js";
 
 export class SeatsPage {
@@ -111,7 +111,7 @@ export class SeatsPage {
         id === table.you.id && badge("You", "good"),
         h("small", null,
           label(role),
-          table.hasSides && side && ` · side ${spaced(side)}`,
+          table.hasSides && side && ` · side ${sideName(side)}`,
           sections(table.scene, "member", id),
         ),
       ),

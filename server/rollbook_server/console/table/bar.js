@@ -8,14 +8,14 @@ import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { themeButton } from "../ui/theme.js";
 import { button, iconButton } from "../ui/widgets.js";
-import { label, spaced } from "../ui/words.js";
+import { label, sideName } from "../ui/words.js";
 
 /** @param {Table} table */
 export function barView(table) {
   const { you, client } = table;
   const open = (/** @type {string} */ type) => () => openCommand(table, type);
   const gmSeat = !table.isGm && seatsAt(table.seat.session).find(({ role }) => role === "gm");
-  const who = new Set([you.name, label(you.role), table.hasSides && you.side && spaced(you.side)]);
+  const who = new Set([you.name, label(you.role), table.hasSides && you.side && sideName(you.side)]);
   return h("header.bar-top", null,
     h("img", { src: "/console/icon.svg", alt: "", width: 36, height: 36 }),
     h(".title", null,

@@ -3,10 +3,14 @@
 /** @import {State} from "./types.js" */
 /** @import {Choice} from "../ui/widgets.js" */
 import { fromPacks, lookUp } from "../rules/active.js";
-import { spaced } from "../ui/words.js";
+import { sideName, spaced } from "../ui/words.js";
 
 /** @type {Kind} */
-const MEMBER = { key: "members", all: (state) => state.members };
+const MEMBER = {
+  key: "members",
+  all: (state) => state.members,
+  about: (state, id, twin) => twin && state.members[id].role,
+};
 
 /** @param {State} state @param {string} kind */
 function allOf(state, kind) {
@@ -40,7 +44,7 @@ export function own(things, id) {
 
 /** @param {State} state @param {string} kind @param {string} id */
 export function nameOf(state, kind, id) {
-  return own(allOf(state, kind), id)?.name ?? spaced(id);
+  return own(allOf(state, kind), id)?.name ?? (kind === "side" ? sideName(id) : spaced(id));
 }
 
 /** For a word that may be the id of anything. @param {State} state @param {string} id */
@@ -51,6 +55,7 @@ export function anyName(state, id) {
 }
 
 /**
+ * No two have the same words.
  * @param {State} state
  * @param {string} kind
  * @param {string[]} [ids] all of them, by default
@@ -58,7 +63,18 @@ export function anyName(state, id) {
  */
 export function choicesOf(state, kind, ids = Object.keys(allOf(state, kind))) {
   const present = kind === "member" ? ids.filter((id) => state.members[id].active) : ids;
-  return present.map((id) => [id, nameOf(state, kind, id)]);
+  const all = allOf(state, kind);
+  const about = (kind === "member" ? MEMBER : lookUp("kinds", kind, state))?.about;
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  const names = present.map((id) => own(all, id)?.name ?? spaced(id));
+  for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return present.map((id, index) => {
+    const name = names[index];
+    const twin = counts.get(name) !== 1;
+    const more = [own(all, id) && about?.(state, id, twin), twin && id].filter(Boolean);
+    return [id, more.length > 0 ? `${name} (${more.join(", ")})` : name];
+  });
 }
 
 /** For names that are their own ids. @param {Iterable<string>} names @returns {Choice[]} */

@@ -44,5 +44,7 @@
  * @property {boolean} [unchanged]
  * @property {number[]} [uncorrects]
  * @property {string} [warning]
+ * @property {{who: string, purpose: string, sides: number[]}[]} [rolls]
+ * @property {number[]} [unused_dice]
  */
 export {};

@@ -1,6 +1,9 @@
 /** What went wrong, in words for someone who has never seen the API. */
 import { RollbookError } from "/client/index.js";
-import { label } from "./words.js";
+import { label, spaced } from "./words.js";
+
+/** The API's names of commands, which the console says as words. @type {Set<string>} */
+export const COMMANDS = new Set();
 
 /** Something that the person at the table can put right. */
 export class Mistake extends Error {}
@@ -16,7 +19,10 @@ export function explain(error) {
     return (
       error.message
         // A form already shows which arguments its command takes.
-        .replace(/ [A-Z]\w+ takes (\w+, )*\w+\.$/, "")
+        .replace(/ It takes ([\w.]+, )*[\w.]+\.$/, "")
+        .replace(/^(\S+) is missing required field (`\w+`)/, "Still to fill in: $2")
+        .replace(/is missing required field/, "still needs its")
+        .replace(/\b(\w+\.)?([A-Z][a-z]+){2,}\b/g, (it) => (COMMANDS.has(it) ? `“${spaced(it)}”` : it))
         .replace(/Send `accept_dropped: true`/, "Tick `accept_dropped`")
         .replace(/`(?:\$\.)?([a-z_]+)(?:: true)?`/g, (_, name) => `“${label(name)}”`)
     );

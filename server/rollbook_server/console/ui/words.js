@@ -14,6 +14,11 @@ export function spaced(name) {
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
+/** A side's name is as it was typed, unless it is written like an id. @param {string} side */
+export function sideName(side) {
+  return /^[a-z0-9_-]+$/.test(side) ? spaced(side) : side;
+}
+
 /** @param {string} name */
 export function label(name) {
   return LABELS.get(name) ?? lookUp("labels", name) ?? spaced(name);

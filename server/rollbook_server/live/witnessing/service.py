@@ -13,7 +13,7 @@ from rollbook_server.ledger.commits import Commit
 from rollbook_server.ledger.declarations import host_order
 from rollbook_server.ledger.signing import Signer
 from rollbook_server.live.errors import Uncertain
-from rollbook_server.live.frames import Ack
+from rollbook_server.live.frames import ack_of
 from rollbook_server.live.session import NO_EXTRAS, Extras, LiveSession
 from rollbook_server.live.subscriber import Subscriber
 from rollbook_server.live.updates import encode
@@ -59,7 +59,7 @@ class Witnesses:
             closing = await desk.closing()
             if closing.records[0].line.command == order.id:
                 if sender:
-                    sender.outlet.write(encode(Ack(order.id, closing.head.seq)))
+                    sender.outlet.write(encode(ack_of(order, closing.records)))
                 return closing.records
             if _has_failed(closing):
                 raise (desk.hearing and desk.hearing.refusal) or Refusal(

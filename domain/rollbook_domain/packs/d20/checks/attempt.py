@@ -50,7 +50,7 @@ class Checked(GameEvent, frozen=True):
             what = f"{self.subject} check"
         elif self.subject:
             aim = "win the trust of" if self.check == "trust" else self.check
-            what = f"try to {aim} {self.subject}"
+            what = f"attempt to {aim} {self.subject}"
         else:
             what = f"{self.check} save"
         return f"{self.name}’s {what}: {self.outcome.replace('_', ' ')}."

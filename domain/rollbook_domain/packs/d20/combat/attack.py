@@ -104,7 +104,7 @@ class BlowKept(GameEvent, frozen=True):
 
     def text(self) -> str:
         damage = self.pending.blow.damage if self.pending.blow else 0
-        return f"If it lands, {self.name}’s hit does {damage}, before bonuses."
+        return f"If it lands, {self.name}’s hit does {damage} damage, before bonuses."
 
 
 class Attack(ByCharacter, frozen=True):

@@ -80,6 +80,8 @@ class OpenHitsSet(GameEvent, frozen=True):
         return self.pending
 
     def text(self) -> str:
+        if not self.pending:
+            return "No hit awaits a defence now."
         return f"Now awaiting a defence: {counted(len(self.pending), 'hit')}."
 
 

@@ -30,7 +30,7 @@ const inFull = (number) => (/** @type {Spec} */ spec) => {
     name,
     typeof value === "number" ? { [number]: value } : value,
   ]);
-  const schema = { ...spec.schema, additionalProperties: full };
+  const schema = { ...spec.schema, additionalProperties: full, nameAlone: number === "count" };
   const field = mapField({ ...spec, schema, initial: Object.fromEntries(entries) });
   // An item with nothing but a name is one of it.
   const filled = () => Object.entries(field.read() ?? {}).map(([name, it]) => [name, it ?? 1]);
@@ -55,8 +55,14 @@ const kept = ({ state, isGm, you }) =>
   choicesOf(state, "character").filter(([id]) => isGm || state.characters[id].owner === you.id);
 const KEPT = { legal: { target: kept, targets: kept } };
 
+export const SECRECY = {
+  hidden: "Hidden: players do not know that it is there.",
+  veiled: "Veiled: players see its name and conditions, but none of its numbers.",
+};
+
 /** A sheet has room for some things that only magic uses. @type {Layout} */
 const SHEET = {
+  hints: SECRECY,
   fields: {
     skills: percentages(),
     spells: percentages({ "x-kind": "spell" }),
@@ -110,8 +116,10 @@ export const FORMS = {
     legal: { character: actors("ForgetAttack") },
     choices: { name: (table, peek) => plainChoices(keysOn(table, peek("character"), "attacks")) },
   },
+  HideCharacter: { says: SECRECY.hidden },
   GiveItem: { ...KEPT, fields: { item: suggesting("items") } },
   ImportRoster: { open: (table) => openRoster(table) },
+  PassTime: { first: ["days", "hours", "minutes", "seconds"] },
   PassItem: {
     ...KEPT,
     titles: { target: "From" },
@@ -140,4 +148,5 @@ export const FORMS = {
   SetModifier: { fields: { applies_to: setField } },
   SetNotes: { ...KEPT, verb: "Save", titles: { secret: "For the GM alone" }, when: { secret: forTheGm } },
   TakeItem: { ...KEPT, choices: { item: held("items") } },
+  VeilCharacter: { says: SECRECY.veiled },
 };

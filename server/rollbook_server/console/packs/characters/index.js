@@ -33,6 +33,13 @@ function leftBehind(scene, member) {
   );
 }
 
+/** @param {Scene["state"]} state @param {string} id @param {boolean} twin */
+function tellApart({ characters, members }, id, twin) {
+  const { owner, hp, max_hp: most } = characters[id];
+  const signs = [owner && `${members[owner]?.name}’s`, most && `${hp} / ${most}`];
+  return twin && signs.filter(Boolean).join(", ");
+}
+
 /** @type {PackConsole<Parts>} */
 export default {
   styles: ["party.css"],
@@ -53,7 +60,7 @@ export default {
   },
   forms: { ...FORMS, ...TEMPLATE_FORMS },
   kinds: {
-    character: { key: "characters", all: (state) => state.characters },
+    character: { key: "characters", all: (state) => state.characters, about: tellApart },
     template: { key: "templates", all: (state) => state.templates ?? {} },
   },
   labels: {

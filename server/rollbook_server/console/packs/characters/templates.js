@@ -11,7 +11,7 @@ import {
   panel,
   tileTools,
 } from "/console/pack.js";
-import { FORMS } from "./forms.js";
+import { FORMS, SECRECY } from "./forms.js";
 
 /** @param {Json} template */
 function summary({ hp, sdc, object, attacks = {} }) {
@@ -71,6 +71,7 @@ export const TEMPLATE_FORMS = {
   RemoveTemplate: { verb: "Remove" },
   Spawn: {
     more: ["name", "owner"],
+    hints: SECRECY,
     titles: { copies: "How many", name: "Under another name", owner: "Played by" },
   },
 };

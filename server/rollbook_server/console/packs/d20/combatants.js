@@ -1,5 +1,5 @@
 /** @import {Field, Json, Spec} from "/console/pack.js" */
-import { checkbox, folded, h, innerField, nameOf, own, setField } from "/console/pack.js";
+import { checkbox, folded, h, hint, innerField, nameOf, own, setField } from "/console/pack.js";
 
 /**
  * Who is in a fight: picked in one go, with room for each one's modifiers.
@@ -34,10 +34,19 @@ export function combatantsField(spec) {
   };
   /** @param {string} id */
   const entrant = (id) => ({ character: id, modifiers: listOf(id).read(), group: groupOf(id) });
+  const unseen = () => {
+    const { characters, encounter } = spec.table.state;
+    const taken = [...(who.read() ?? []), ...(encounter?.order ?? [])];
+    return Object.keys(characters)
+      .filter((id) => characters[id].hidden && !characters[id].object && !taken.includes(id))
+      .map((id) => characters[id].name);
+  };
   return {
     read: () => who.read()?.map(entrant),
     view: () => [
       who.view(),
+      unseen().length > 0 &&
+        hint(`Left out, being hidden: ${unseen().join(", ")}. One that you tick fights unseen.`),
       checkbox("One roll for each kind of foe", together, (on) => (together = on)),
       folded("Modifiers",
         who.read()?.map((/** @type {string} */ id) => h("div", { key: id }, listOf(id).view())),

@@ -1,7 +1,7 @@
 /** The forms of checks and of combat. */
 /** @import {Choice, Layout, Peek, Spec, Table} from "/console/pack.js" */
 /** @import {State} from "./types.js" */
-import { actors, choicesOf, nameOf, plainChoices } from "/console/pack.js";
+import { actors, choicesOf, nameOf, plainChoices, spaced } from "/console/pack.js";
 import { keysOn } from "../characters/forms.js";
 import { combatantsField } from "./combatants.js";
 
@@ -55,6 +55,12 @@ function firstAsked({ initial, peek }) {
   return { read, view: () => null };
 }
 
+/** From the worst to the best. @type {Choice[]} */
+const CARE = ["unskilled", "nurse", "doctor", "clinic", "hospital", "major_hospital"].map((level) => [
+  level,
+  spaced(level),
+]);
+
 const NEEDED = {
   skill: forCheck("skill"),
   statistic: forCheck("statistic"),
@@ -72,7 +78,7 @@ const CHECK = {
   required: ["character", ...Object.keys(NEEDED)],
   when: { ...NEEDED, opponent_modifiers: contested, label: forCheck("custom") },
   titles: { expression: "Dice", comparison: "Must be", target: "This number", label: "Called" },
-  choices: { opponent: othersThan("character"), skill: skillsOfAny },
+  choices: { opponent: othersThan("character"), skill: skillsOfAny, medical_level: () => CARE },
 };
 
 /** @type {Record<string, Layout>} */

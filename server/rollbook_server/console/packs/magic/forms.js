@@ -23,6 +23,7 @@ export const FORMS = {
   CastSpell: {
     verb: "Cast",
     untargeted: true,
+    wary: true,
     more: ["willing", "modifiers"],
     fields: { extra_points: extraPoints },
     legal: {

@@ -1,9 +1,10 @@
 /** The two armies, and the powers that their psykers can have. */
 /** @import {Opening} from "/console/pack.js" */
-/** @import {Battle, Scene, Unit} from "./types.js" */
+/** @import {Battle, Scene, State, Unit} from "./types.js" */
 import {
   badge,
   commandButton,
+  dataTable,
   h,
   hint,
   icon,
@@ -11,7 +12,9 @@ import {
   libraryButton,
   nameOf,
   openCommand,
+  own,
   panel,
+  sideName,
   signed,
   spaced,
   tileTools,
@@ -77,7 +80,7 @@ function commandersView(scene, side) {
   const members = Object.values(scene.state.members);
   const names = members.filter((each) => each.active && each.side === side).map(({ name }) => name);
   if (names.length > 0) return hint(`Played by ${names.join(", ")}.`);
-  const opening = { fixed: { side }, title: `Who plays ${spaced(side)}?`, kind: "link" };
+  const opening = { fixed: { side }, title: `Who plays ${sideName(side)}?`, kind: "link" };
   return hint(
     "Played by the GM. ",
     commandButton(scene, "AssignSide", "Give it to a player…", opening),
@@ -98,7 +101,7 @@ export function armiesView(scene, battle, selected) {
         (table.isGm || table.you.side === side) &&
         commandButton(scene, "DeployUnit", [icon("plus"), "Deploy"], { initial, kind: "small" });
       return h(".army", { key: side, class: `side-${index}` },
-        panel(`Army of ${spaced(side)}`, deploy,
+        panel(`Army of ${sideName(side)}`, deploy,
           commandersView(scene, side),
           ids.length === 0 && hint("No units yet."),
           h("ul.units", null,
@@ -109,6 +112,20 @@ export function armiesView(scene, battle, selected) {
         ),
       );
     }),
+  );
+}
+
+/** How the last battle ended. @param {State} state */
+export function resultView({ battle_result: result }) {
+  if (!result) return null;
+  const sides = Object.keys(result.standing);
+  const left = sides.filter((side) => result.standing[side] > 0);
+  return panel("How the last battle ended", null,
+    left.length === 1 && h("p", null, h("b", null, sideName(left[0])), " alone has units left."),
+    dataTable("Units of each side",
+      ["Side", "Standing", "Lost"],
+      sides.map((side) => [sideName(side), result.standing[side], own(result.lost, side) ?? "—"]),
+    ),
   );
 }
 

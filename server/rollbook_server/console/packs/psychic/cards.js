@@ -1,7 +1,7 @@
 /** The warp cards, face up and face down. */
 /** @import {Move} from "/console/pack.js" */
 /** @import {Battle} from "./types.js" */
-import { badge, button, counted, h, hint, icon, own, spaced } from "/console/pack.js";
+import { badge, button, counted, h, hint, icon, own, sideName, spaced } from "/console/pack.js";
 
 /**
  * Each card's picture, its legend, and the command that plays it by itself.
@@ -46,10 +46,10 @@ export function handView(battle, side, moves, take) {
     {
       key: side,
       class: `side-${battle.side_order.indexOf(side)}`,
-      "aria-label": `Hand of ${spaced(side)}`,
+      "aria-label": `Hand of ${sideName(side)}`,
     },
     h("header", null,
-      h("h3", null, h("span.pennant"), spaced(side)),
+      h("h3", null, h("span.pennant"), sideName(side)),
       h("small", null, counted(size, "card")),
       battle.initiative === side && badge("Initiative"),
       moving && badge("To move", "good"),

@@ -1,7 +1,7 @@
 /** The psychic phase of a wargame. */
 /** @import {PackConsole} from "/console/pack.js" */
 /** @import {Parts, State} from "./types.js" */
-import { label, spaced } from "/console/pack.js";
+import { label, sideName } from "/console/pack.js";
 import { FORMS } from "./forms.js";
 import { battleMoves } from "./moves.js";
 import { BattlePage } from "./page.js";
@@ -9,7 +9,13 @@ import { toneFor } from "./stakes.js";
 
 /** @param {State} state */
 function sides({ battle }) {
-  return Object.fromEntries((battle?.side_order ?? []).map((id) => [id, { name: spaced(id) }]));
+  return Object.fromEntries((battle?.side_order ?? []).map((id) => [id, { name: sideName(id) }]));
+}
+
+/** @param {State} state @param {string} id @param {boolean} twin */
+function whose({ battle }, id, twin) {
+  const { side = "", x, y } = battle?.units[id] ?? {};
+  return twin ? `${sideName(side)}, at ${x}, ${y}` : sideName(side);
 }
 
 /** @param {any} value @param {string} path */
@@ -54,7 +60,7 @@ export default {
   forms: FORMS,
   kinds: {
     power: { key: "powers", all: (state) => state.powers },
-    unit: { key: "units", all: (state) => state.battle?.units ?? {} },
+    unit: { key: "units", all: (state) => state.battle?.units ?? {}, about: whose },
     side: { key: "sides", all: sides },
   },
   labels: {
@@ -65,5 +71,5 @@ export default {
     y: "Down (cm)",
   },
   tone: toneFor,
-  changes: { hidden: (path) => path.startsWith("/battle/passes"), unspoken: ["battle"], told },
+  changes: { hidden: (path) => /^\/battle(_result|\/passes)/.test(path), unspoken: ["battle"], told },
 };

@@ -5,6 +5,7 @@ import {
   answerButton,
   briefOdds,
   button,
+  callout,
   form,
   h,
   hint,
@@ -12,16 +13,17 @@ import {
   label,
   labelled,
   movesOf,
-  nameOf,
   oddsView,
   openCommand,
   select,
   submitButton,
 } from "/console/pack.js";
 import { cautionFor } from "./stakes.js";
+import { unitChoices } from "./targets.js";
 
 /** Beyond this many, a move's odds wait until it is picked up. */
 const MOST_WITH_ODDS = 5;
+const ACTORS = ["psyker", "attacker"];
 const MODEST = ["Pass", "EndTurn", "CloseCombat"];
 
 /** @param {Move} move */
@@ -34,10 +36,28 @@ export function battleMoves(scene) {
   return movesOf(scene, "psychic");
 }
 
+/**
+ * Whether a deal now would cut another's deployment short.
+ * @param {State} state
+ * @param {string | null} yours
+ */
+function isEarly({ battle, members }, yours) {
+  const played = Object.values(members).flatMap((each) => (each.active && each.side) || []);
+  const fielded = Object.values(battle?.units ?? {}).map((unit) => unit.side);
+  return battle?.side_order.some(
+    (side) =>
+      !fielded.includes(side) ||
+      (side !== yours && played.includes(side) && battle.deploying.includes(side)),
+  );
+}
+
 export class MovePicker {
   #key = "";
   /** @type {Json} */
   #picked = {};
+  /** What was being asked when the move was taken up, and the move that `#picked` is for. */
+  #occasion = "";
+  #pickedFor = "";
 
   /** @param {Move} move */
   take(move) {
@@ -45,34 +65,37 @@ export class MovePicker {
     this.#picked = {};
   }
 
-  /** The move in hand, with a legal value for each choice. @param {Scene} scene */
+  /** The move in hand, with a legal value or none for each choice. @param {Scene} scene */
   current(scene) {
     const { state } = scene;
     const moves = battleMoves(scene);
+    const { turn, step, cast, acted } = state.battle ?? {};
+    const occasion = JSON.stringify([turn, step, cast, acted]);
+    if (occasion !== this.#occasion) [this.#occasion, this.#key, this.#pickedFor] = [occasion, "", ""];
     const forced = moves.filter(({ type }) => type === "Thwart" || type === "Bid");
     const move =
       moves.find((each) => keyOf(each) === this.#key) ??
       (forced.length === 1 ? forced[0] : undefined);
     if (!move) return undefined;
-    const chosen = Object.entries(move.choose).map(([name, values]) => [
-      name,
-      values.includes(this.#picked[name]) ? this.#picked[name] : this.#likeliest(state, move, name),
-    ]);
+    if (keyOf(move) !== this.#pickedFor) [this.#pickedFor, this.#picked] = [keyOf(move), {}];
+    const chosen = Object.entries(move.choose).map(([name, values]) => {
+      // A choice stays as it was first shown. One that is no longer legal is asked for again.
+      this.#picked[name] ??= this.#likeliest(state, move, name);
+      return [name, values.includes(this.#picked[name]) ? this.#picked[name] : undefined];
+    });
     return { move, args: /** @type {Json} */ ({ ...move.args, ...Object.fromEntries(chosen) }) };
   }
 
   /**
-   * A power starts out aimed at the nearest enemy, rather than at its own caster.
+   * A power starts out aimed at the nearest enemy. With none in range, it is aimed at nobody.
    * @param {State} state
    * @param {Move} move
    * @param {string} name
    */
   #likeliest({ battle }, { args, choose }, name) {
     const sideOf = (/** @type {string | number} */ unit) => battle?.units[unit].side;
-    return (
-      (name === "target" && choose.target.find((unit) => sideOf(unit) !== sideOf(args.psyker))) ||
-      choose[name][0]
-    );
+    if (name !== "target") return choose[name][0];
+    return choose.target.find((unit) => sideOf(unit) !== sideOf(args.psyker));
   }
 
   /**
@@ -94,16 +117,17 @@ export class MovePicker {
    * @param {State} state
    * @param {string} name
    * @param {(string | number)[]} values
-   * @param {unknown} value
+   * @param {Json} args
    */
-  #choice(state, name, values, value) {
+  #choice(state, name, values, args) {
+    const value = args[name];
     if (name !== "force") {
-      const units = values.map(
-        (id) => /** @type {[string, string]} */ ([String(id), nameOf(state, "unit", String(id))]),
-      );
+      const origin = ACTORS.includes(name) ? undefined : (args.psyker ?? args.attacker);
+      const units = unitChoices(state, values.map(String), origin);
+      if (value === undefined) units.unshift(["", "Choose…"]);
       return labelled(
         label(name),
-        select(units, String(value), (id) => (this.#picked[name] = id)),
+        select(units, value ?? "", (id) => (this.#picked[name] = id), { required: true }),
       );
     }
     return h("fieldset", null,
@@ -124,31 +148,42 @@ export class MovePicker {
     );
   }
 
+  /** @param {State} state @param {Move} move @param {string} name */
+  #toChoose(state, move, name) {
+    const alone = name === "target" && !this.#likeliest(state, move, name);
+    return `${alone ? "No enemy is in range. " : ""}Choose the ${label(name).toLowerCase()}.`;
+  }
+
   /** @param {Scene} scene @param {Move} move @param {Json} args */
   #inHand({ table, state }, move, args) {
-    const { value, error } = table.preview("move in hand", move.type, args);
     const caution = cautionFor(state, move.type);
+    const unchosen = Object.keys(move.choose).find((name) => args[name] === undefined);
+    const { value, error } = unchosen
+      ? { value: undefined, error: this.#toChoose(state, move, unchosen) }
+      : table.preview("move in hand", move.type, args);
     const putDown = () => {
       this.#key = "";
       this.#picked = {};
     };
     const locked = isLocked(table, move.type, args);
-    const play = () => locked || table.give(move.type, args).then(putDown);
+    const play = () => locked || unchosen || table.give(move.type, args).then(putDown);
     return form(".in-hand", play,
       h(".fields", null,
         Object.entries(move.choose).map(([name, values]) =>
-          this.#choice(state, name, values, args[name]),
+          this.#choice(state, name, values, args),
         ),
       ),
       h(".outlook", { "aria-live": "polite" },
+        value?.warning && callout(value.warning),
         error ? hint(error) : value && oddsView(state, move.type, value),
       ),
       caution && hint(caution),
       h(".buttons.end", null,
         table.mayEnterDice &&
+          !unchosen &&
           button(
             "Real dice…",
-            () => openCommand(table, move.type, { fixed: args, title: move.label }),
+            () => openCommand(table, move.type, { fixed: args, title: move.label, unfolded: true }),
             "quiet small",
           ),
         this.#key === keyOf(move) && button("Put it back", putDown, "quiet small"),
@@ -158,7 +193,9 @@ export class MovePicker {
   }
 
   /** @param {Scene} scene @param {Move} move @param {boolean} held @param {boolean} withOdds */
-  #offer({ table }, move, held, withOdds) {
+  #offer({ table, state }, move, held, withOdds) {
+    if (move.type === "DealWarpCards" && isEarly(state, table.you.side))
+      return button(`${move.label}…`, () => openCommand(table, move.type), "outlined");
     const modest = MODEST.includes(move.type);
     if (held || Object.keys(move.choose).length > 0) {
       const kind = modest ? "modest" : "outlined";

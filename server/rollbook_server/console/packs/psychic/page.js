@@ -1,7 +1,7 @@
 /** The psychic phase as a game: whose move it is, the hands, the legal moves and the map. */
 /** @import {Battle, Casting, Scene, State} from "./types.js" */
-import { commandButton, counted, emptyState, h, icon, nameOf, spaced } from "/console/pack.js";
-import { armiesView, powersView } from "./armies.js";
+import { commandButton, counted, emptyState, h, icon, nameOf, sideName, spaced } from "/console/pack.js";
+import { armiesView, powersView, resultView } from "./armies.js";
 import { handView } from "./cards.js";
 import { asPutDown, Handling } from "./handling.js";
 import { BattleMap } from "./map.js";
@@ -24,7 +24,7 @@ function inPlay(state, { cast, contest, constants }) {
   const told = (/** @type {Casting} */ each) =>
     `${unit(each.psyker)}’s ${nameOf(state, "power", each.power)} on ${unit(each.target)}`;
   const bids = Object.entries(contest?.bids ?? {}).map(
-    ([side, bid]) => ` ${spaced(side)} bid ${bid}${contest?.power ? " in secret" : ""}.`,
+    ([side, bid]) => ` ${sideName(side)} bid ${bid}${contest?.power ? " in secret" : ""}.`,
   );
   return [
     cast &&
@@ -44,8 +44,10 @@ function statusView(scene, battle) {
   const whose = yours
     ? "Your move"
     : waiting.length > 0
-      ? `${waiting.map(spaced).join(" and ")} to move`
-      : "Between turns";
+      ? `${waiting.map(sideName).join(" and ")} to move`
+      : battle.deploying.length > 0
+        ? `${battle.deploying.map(sideName).join(" and ")} still deploying`
+        : "Between turns";
   return h("section.phase", { class: yours && "yours", "aria-label": "The phase" },
     h(".heading", null,
       h("div", null,
@@ -81,6 +83,7 @@ export class BattlePage {
         ? "Name two sides, define their powers, and deploy their units."
         : "The GM has not set one up.";
       return [
+        resultView(state),
         emptyState("swords", "No battle is under way", words,
           commandButton(scene, "SetUpBattle", "Set up a battle", { kind: "primary" }),
         ),

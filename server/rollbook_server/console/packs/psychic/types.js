@@ -32,8 +32,10 @@
  * @property {{card: string, challenger: string, opponent: string, power: string | null, bids: Json} | null} contest
  * @property {string[]} acted
  * @property {string[]} dazed
+ * @property {string[]} deploying
  *
- * @typedef {{powers: Record<string, Power>, battle: Battle | null}} Parts
+ * @typedef {{standing: Record<string, number>, lost: Record<string, number>}} Result
+ * @typedef {{powers: Record<string, Power>, battle: Battle | null, battle_result: Result | null}} Parts
  * @typedef {import("/console/pack.js").Scene<Parts>} Scene
  * @typedef {Scene["state"]} State
  */

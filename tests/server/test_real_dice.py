@@ -1,0 +1,52 @@
+"""The server says which real dice a command takes, and which of those entered it did not use."""
+
+import pytest
+
+from tests.support.server import ok
+
+ATTACK = {"attacker": "mira", "target": "door", "damage": "2d6"}
+STRIKE = {"who": "Mira", "purpose": "to hit Door", "sides": [20]}
+
+
+@pytest.fixture
+def table(sqlite_server):
+    gm, ana, *_ = sqlite_server.new_table()
+    gm.give("SetOptions", entered_dice="anyone")
+    gm.give("CreateCharacter", character="mira", name="Mira", owner=ana.id, hp=9)
+    gm.give("CreateCharacter", character="door", name="Door", object=True, sdc=90)
+    return gm, ana
+
+
+def preview(member, name, args, dice):
+    return ok(member.request("POST", "/preview", json={"type": name, "args": args, "dice": dice}))
+
+
+def test_a_preview_names_each_roll_that_the_faces_so_far_lead_to(table):
+    _, ana = table
+    first, hit, miss = (preview(ana, "Attack", ATTACK, dice) for dice in ([], [15], [2, 3, 4]))
+    assert (first["rolls"], "unused_dice" in first) == ([STRIKE], False)
+    assert [roll["sides"] for roll in hit["rolls"]] == [[20], [6, 6]]
+    assert (miss["rolls"], miss["unused_dice"]) == ([STRIKE], [3, 4])
+    assert first["odds"] == miss["odds"]
+
+
+def test_a_preview_names_no_roll_that_the_member_may_not_see(table):
+    gm, ana = table
+    gm.give("CreateCharacter", character="spy", name="Spy", hp=9, veiled=True)
+    gm.give("DefineSpell", spell="hex", name="Hex", cost=1, effect={"psi_save": True})
+    gm.give("EditCharacter", character="mira", spells={"hex": 50}, max_power_points=9)
+    gm.give("AdjustPowerPoints", target="mira", to=9)
+    args = {"caster": "mira", "spell": "hex", "target": "spy"}
+    theirs, whole = (preview(each, "CastSpell", args, [1] * 6) for each in (ana, gm))
+    assert [roll["who"] for roll in whole["rolls"]] == ["Mira", "Spy"]
+    assert (theirs["rolls"], "unused_dice" in theirs) == ([], False)
+
+
+@pytest.mark.parametrize(
+    ("dice", "unused"), [([2, 3, 4], [3, 4]), ([15, 3, 4, 5], [5]), ([15, 3, 4], None)]
+)
+def test_spare_faces_are_accepted_and_named_each_time_that_a_command_is_sent(table, dice, unused):
+    _, ana = table
+    command = {"id": "blow", "type": "Attack", "args": ATTACK, "dice": dice}
+    for _ in range(2):
+        assert ok(ana.request("POST", "/commands", json=command)).get("unused_dice") == unused
