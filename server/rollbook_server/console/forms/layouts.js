@@ -28,6 +28,7 @@
 /** @import {Choice} from "../ui/widgets.js" */
 /** @import {Table} from "../table/table.js" */
 /** @import {Json, State} from "../table/types.js" */
+import { openSecrets } from "../proof/secrets.js";
 import { choicesOf, plainChoices } from "../table/names.js";
 import { pickField, textField } from "./fields.js";
 import { openLibrary } from "./library.js";
@@ -64,6 +65,7 @@ export const LAYOUTS = {
     choices: { member: players },
     titles: { member: "Player" },
   },
+  OpenSecrets: { open: (table) => openSecrets(table) },
   EnablePack: { verb: "Enable for good", choices: { pack: packsToEnable } },
   ImportLibrary: { open: openLibrary },
   OpenDispute: { when: ROLL_OR_LINE },

@@ -97,6 +97,8 @@ export function lineView(event, openRoll) {
  * @returns {Content[]} empty if it has nothing to tell
  */
 export function commitLines(commit, options) {
+  const heading = commit.find(({ type }) => type === "SecretsOpened");
+  if (heading && !options.everything) return openedLines(heading, commit, options.openRoll);
   if (options.everything || !isCorrection(commit)) return plainLines(commit, options);
   const at = commit.find(({ type }) => type === "Corrected")?.data.at;
   const revised = new Set(tellingsIn(commit).find((telling) => telling.at === at)?.events);
@@ -111,6 +113,25 @@ export function commitLines(commit, options) {
         rest.length > MOST_RETOLD && hint(`…and ${rest.length - MOST_RETOLD} more.`),
       ),
   ];
+}
+
+/**
+ * @param {LogEvent} heading
+ * @param {LogEvent[]} commit
+ * @param {((roll: number) => void) | undefined} openRoll
+ */
+function openedLines(heading, commit, openRoll) {
+  /** @type {string[]} */
+  const told = commit.flatMap(({ type, data }) => (type === "RollsRevealed" ? data.told : []));
+  const line = (/** @type {string} */ text) => {
+    const [name, roll] = /^Roll (\d+)/.exec(text) ?? [];
+    return h("p.line", null,
+      h("span.words", null,
+        name && openRoll ? [button(name, () => openRoll(Number(roll)), "link"), text.slice(name.length)] : linked(text),
+      ),
+    );
+  };
+  return [lineView(heading, openRoll), told.length > 0 && folded("What was opened", told.map(line))];
 }
 
 /** @type {typeof commitLines} */

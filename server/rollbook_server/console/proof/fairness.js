@@ -52,7 +52,7 @@ function dieView({ member, name, sides, faces, bins, verdict, text, p_adjusted: 
 
 /** @param {Table} table */
 export function fairnessView(table) {
-  return whenLoaded(table.read("/fairness"), ({ dice, entered, rolls, sealed, revealed, witnessing }) => {
+  return whenLoaded(table.read("/fairness"), ({ dice, entered, rolls, sealed, revealed, opened, witnessing }) => {
     if (rolls === 0)
       return emptyState("die", "No dice have been rolled",
         "Each member’s faces will be counted here, against what fair dice would give.",
@@ -61,6 +61,7 @@ export function fairnessView(table) {
       hint(
         "The bars are how often each face came up. The line is what a fair die would give.",
         sealed + revealed > 0 && ` Left out: ${counted(sealed + revealed, "roll")} made in secret.`,
+        opened > 0 && ` Counted: ${counted(opened, "secret roll")} from stretches that were opened whole.`,
       ),
       h(".charts", null, dice.map(dieView)),
       entered.length > 0 && [

@@ -29,6 +29,7 @@ import { openCase, rollMarks } from "./case.js";
 import { checkFile, findingView } from "./check.js";
 import { disputesView } from "./disputes.js";
 import { fairnessView } from "./fairness.js";
+import { openSecrets } from "./secrets.js";
 import { presenceView } from "./witnesses.js";
 
 const PAGE = 30;
@@ -142,7 +143,7 @@ export class RecordPage {
       ({ interventions, cut_short }) => [
         interventions.length === 0 &&
           emptyState("eye", "The GM has played it straight",
-            "Overrides, real dice, edits, undos, corrections and new tokens are listed here, for everyone to read.",
+            "Overrides, real dice, damage, healing, modifiers, edits, undos, corrections and new tokens are listed here, for everyone to read.",
           ),
         h("ol.entries", null,
           interventions.toReversed().map((/** @type {Json} */ each) =>
@@ -159,6 +160,7 @@ export class RecordPage {
                 ),
               ),
               changesView(table.state, each.changes),
+              each.opened.map((/** @type {string} */ text) => h("p.line", null, badge("Opened"), " ", text)),
               each.correction?.dropped.map((/** @type {Json} */ { title, seq }) =>
                 h("p.line", null, linked(`Dropped with it: ${title} (line ${seq})`)),
               ),
@@ -197,6 +199,7 @@ export class RecordPage {
           "small primary",
         ),
         button([icon("shield"), "Check the whole log"], () => openLogCheck(table), "small"),
+        table.isGm && button([icon("eye"), "Open secrets…"], () => openSecrets(table), "small"),
         button("Check a receipt", () => openFileCheck(table), "small"),
         button(
           "Transcript",

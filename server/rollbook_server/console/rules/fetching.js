@@ -28,6 +28,7 @@ const SHAPES = {
   bad: ["a list of strings", listOf(is("string"))],
   tone: ["a function", is("function")],
   rolls: ["a list of strings", listOf(is("string"))],
+  endsFight: ["a function", is("function")],
   changes: ["an object", isRecord],
   news: ["an object", isRecord],
   options: ["an object", isRecord],

@@ -21,6 +21,8 @@
  * @property {(event: LogEvent, scene: Scene<Parts>) => string | undefined} [tone] "good", "bad" or
  *   "", for an event whose outcome is not this member's own
  * @property {string[]} [rolls] kinds of roll to filter the record by
+ * @property {(event: import("../table/types.js").LogEvent) => boolean} [endsFight] the GM is then
+ *   offered to open its secrets
  * @property {Changes} [changes]
  * @property {News<Parts>} [news]
  * @property {Record<string, unknown>} [options] those that a table made in the lobby starts with

@@ -191,6 +191,7 @@ export class SeatsPage {
             held.map((seat) => button(`${seat.name}’s seat`, () => sit(seat), "small")),
           ),
       ),
+      table.tokens.view(),
       rulesView(table),
       optionsView(table),
     ];

@@ -12,8 +12,10 @@ import { Rollbook } from "/client/index.js";
 import { fetchCatalog } from "../forms/schema.js";
 import { Log } from "../log/log.js";
 import { News } from "../notices/news.js";
+import { SecretsOffer } from "../proof/secrets.js";
 import { Reports } from "../proof/witnesses.js";
 import { Rules } from "../rules/rules.js";
+import { Tokens } from "../seats/tokens.js";
 import { Mistake } from "../ui/failures.js";
 import { save } from "../ui/files.js";
 import { Remote } from "../ui/remote.js";
@@ -50,6 +52,8 @@ export class Table {
     this.questions = new Questions(this);
     this.outgoing = new Outgoing(this);
     this.news = new News(this);
+    this.tokens = new Tokens(this);
+    this.secretsOffer = new SecretsOffer(this);
     this.client.on("status", () => {
       if (this.online && this.connections++ > 0) void this.#refreshCatalog();
     });

@@ -46,5 +46,6 @@
  * @property {string} [warning]
  * @property {{who: string, purpose: string, sides: number[]}[]} [rolls]
  * @property {number[]} [unused_dice]
+ * @property {Json} [opens]
  */
 export {};

@@ -27,6 +27,8 @@ export function warningsView(table) {
       ),
     ),
     witnessWarnings(table),
+    table.tokens.warning(),
+    table.secretsOffer.view(),
     keyChange &&
       h(".warning", null,
         h("p", null,

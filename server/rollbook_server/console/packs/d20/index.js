@@ -26,6 +26,7 @@ export default {
   },
   news: { routine: ["TurnBegan", "OpenHitsSet", "BlowKept", "DamageWorkedOut", "CallClosed"] },
   options: { gm_declares: true },
+  endsFight: ({ type, data }) => type === "OrderSet" && data.news === "ended",
   forms: FORMS,
   labels: {
     end_turn: "End the turn",

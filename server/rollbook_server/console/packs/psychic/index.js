@@ -57,6 +57,7 @@ export default {
     ],
     routine: ["StepReached", "SidePassed", "UnitsMoved"],
   },
+  endsFight: ({ type }) => type === "BattleEnded",
   forms: FORMS,
   kinds: {
     power: { key: "powers", all: (state) => state.powers },
