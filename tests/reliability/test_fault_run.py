@@ -1,6 +1,6 @@
 import pytest
 
-from tests.reliability.fault_run import POSTGRES_FAULTS, fault_run
+from tests.reliability.fault_run import POSTGRES_FAULTS, SQLITE_FAULTS, fault_run
 from tests.support.postgres import programs
 
 
@@ -15,5 +15,5 @@ def test_a_sqlite_server_that_is_killed_loses_and_doubles_nothing(tmp_path):
     counts = fault_run("sqlite", 4, seed=1, folder=tmp_path)
     assert all(
         counts[each]
-        for each in ("kill", "stall", "witnessed", "voided", "acked", "resent", "resumed")
+        for each in (*SQLITE_FAULTS, "witnessed", "voided", "acked", "resent", "resumed")
     )

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from bench.lab import LAST_RELEASE
+from rollbook_client.witnessing.checks import Fault, Read, _check_hands
 from rollbook_server.ledger.verify import verify_receipt
 from tests.proof.evening import Evening, play_battle, play_characters
 from tests.support.server import rollbook, until
@@ -156,3 +157,14 @@ def test_the_manual_lists_every_code_that_a_witness_can_report(pytestconfig):
     codes = set(re.findall(r'(?:[Aa]miss\(\s*|_complain\(|return )"(\w+)",', text))
     assert len(codes) >= 10
     assert codes <= set(re.findall(r"`(\w+)`", page))
+
+
+@pytest.mark.parametrize("type", ["HandDealt", "tarot.HandDealt"])
+def test_the_python_witness_holds_any_packs_hand_against_its_deal(type):
+    def deal(card):
+        drawn = Read(1, "", "", "CardsDrawn", "m1", "c", {"cards": ["sun"], "to": ["red"]})
+        return {1: drawn, 2: Read(2, "", "", type, "m1", "c", {"side": "red", "cards": [card]})}
+
+    _check_hands(deal("sun"), 1)
+    with pytest.raises(Fault, match="not its share"):
+        _check_hands(deal("moon"), 1)

@@ -110,7 +110,8 @@ def _check_hands(commit: dict[int, Read], seq: int) -> None:
     shares: dict[str, list[str]] = defaultdict(list)
     for card, side in zip(commit[seq].data["cards"], commit[seq].data["to"], strict=True):
         shares[side].append(card)
-    while (hand := commit.get(seq := seq + 1)) and hand.type == "HandDealt":
+    # An added pack puts its id and a dot before the type.
+    while (hand := commit.get(seq := seq + 1)) and hand.type.split(".")[-1] == "HandDealt":
         fair = hand.data["cards"] == shares.pop(hand.data["side"], [])
         _need(fair, "gives a side a hand that is not its share of the deal")
 
