@@ -14,7 +14,8 @@ from rollbook_server.ledger.verify.commit import ALWAYS_PUBLIC, check_header
 from rollbook_server.ledger.verify.deals import draw
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "proofs.md").read_text(encoding="utf-8")
-DICE, ENTRY, SIGNING = map(json.loads, re.findall(r"```json\n(.*?)```", MANUAL, re.DOTALL))
+_VECTORS = re.findall(r"```json\n(.*?)```", MANUAL, re.DOTALL)
+DICE, ENTRY, SIGNING, WITNESSED, REFUSED = map(json.loads, _VECTORS)
 
 
 def stream(index):

@@ -1,7 +1,5 @@
 """The manual's vectors, against the server's code, both clients' and a puppet's."""
 
-import json
-import re
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -9,22 +7,20 @@ from rollbook_client.witnessing.device import hashed
 from rollbook_server.ledger import witnesses
 from rollbook_server.ledger.seeds import witnessed_stream
 from rollbook_server.ledger.verify.deals import draw
-from tests.proof.test_vectors import DICE
+from tests.proof.test_vectors import DICE, REFUSED, WITNESSED
 from tests.support.witnesses import Puppet
 
-PAGE = (Path(__file__).parents[2] / "docs/witness-protocol.md").read_text("utf-8")
-GIVEN, REFUSED = map(json.loads, re.findall(r"```json\n(.*?)```", PAGE, re.DOTALL))
-LOG, D = DICE["log"], GIVEN["declaration"]
-NONCES = [each["nonces"][0] for each in GIVEN["witnesses"]]
+LOG, D = DICE["log"], WITNESSED["declaration"]
+NONCES = [each["nonces"][0] for each in WITNESSED["witnesses"]]
 
 
 def test_the_manuals_words_give_its_pledges_and_signatures_and_the_server_takes_them():
     socket = SimpleNamespace(welcome={"session": {"log": LOG}})
-    for each in GIVEN["witnesses"]:
+    for each in WITNESSED["witnesses"]:
         puppet = Puppet(None, bytes.fromhex(each["private_key"]), socket)
         key, (nonce, following) = each["key"], each["nonces"]
         pledge, following = puppet.pledge(nonce), puppet.pledge(following)
-        arrival = (each["member"], key, pledge, GIVEN["head_seq"], GIVEN["head_hash"])
+        arrival = (each["member"], key, pledge, WITNESSED["head_seq"], WITNESSED["head_hash"])
         assert (puppet.key, pledge, hashed("pledge", LOG, key, nonce)) == (
             key,
             *[each["pledge"]] * 2,
@@ -41,12 +37,15 @@ def test_the_manuals_declaration_gives_its_hashes_faces_and_cards():
     def stream(index):
         return witnessed_stream(DICE["seed"], LOG, D, NONCES, index)
 
-    assert witnesses.sent_hash(LOG, GIVEN["salt"], GIVEN["sent"]) == GIVEN["sent_hash"]
-    assert witnesses.draw_hash(LOG, GIVEN["salt"], GIVEN["roll"]) == GIVEN["roll_hash"]
-    assert witnesses.draw_hash(LOG, GIVEN["salt"], ["deal", 4, *DICE["deck"]]) == GIVEN["deal_hash"]
-    for roll in GIVEN["rolls"]:
+    assert witnesses.sent_hash(LOG, WITNESSED["salt"], WITNESSED["sent"]) == WITNESSED["sent_hash"]
+    assert witnesses.draw_hash(LOG, WITNESSED["salt"], WITNESSED["roll"]) == WITNESSED["roll_hash"]
+    assert (
+        witnesses.draw_hash(LOG, WITNESSED["salt"], ["deal", 4, *DICE["deck"]])
+        == WITNESSED["deal_hash"]
+    )
+    for roll in WITNESSED["rolls"]:
         assert list(map(stream(roll["index"]), roll["sides"])) == roll["faces"]
-    assert list(draw(sorted(DICE["deck"]), 4, stream("deal"))) == GIVEN["cards"]
+    assert list(draw(sorted(DICE["deck"]), 4, stream("deal"))) == WITNESSED["cards"]
 
 
 def test_a_signature_that_only_some_libraries_accept_is_refused():
@@ -58,9 +57,9 @@ def test_a_signature_that_only_some_libraries_accept_is_refused():
 
 
 def test_javascript_works_out_the_same(second):
-    found = second.script(Path(__file__).with_name("vectors.js"), given=[DICE, GIVEN, REFUSED])
+    found = second.script(Path(__file__).with_name("vectors.js"), given=[DICE, WITNESSED, REFUSED])
     assert found == {
-        **{key: GIVEN[key] for key in ("rolls", "cards", "sent_hash")},
+        **{key: WITNESSED[key] for key in ("rolls", "cards", "sent_hash")},
         "right": [True] * 4,
         "accepted": [False] * len(REFUSED),
         "sorted": sorted(["\U0001f0a1", "\uffe5", "a", "Z"]),

@@ -1,1 +1,1 @@
-"""Witnessing the dice, as docs/witness-protocol.md specifies."""
+"""Witnessing the dice, as docs/proofs.md specifies."""
