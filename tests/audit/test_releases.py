@@ -19,6 +19,13 @@ from tests.support.server import Member, ok
 EXPORTS = [*[each / "gm.jsonl.gz" for each in FROZEN], *Path(__file__).parent.glob("*.jsonl.gz")]
 
 
+MET = [
+    *("in any case", "number on from those already", "large sheet", "mid-round", "hidden foe"),
+    *("may see", "leaver", "in a chat", "upheld", "A correction", "removed member", "side's name"),
+    *("free places", "that destroys", "ends with its target"),
+]
+
+
 class Unpreviewed(Replay):
     def _preview(self, actor, order):
         return {}
@@ -58,3 +65,11 @@ def test_an_old_export_passes_and_so_does_what_is_played_on_from_it(file, sqlite
     gm.give("Correct", command="new", args={"name": "Newer"})
     assert_passes(audit := audited(gm.export()))
     assert audit.older["0.1.0"] > 0
+
+
+def test_each_mended_rule_that_a_game_met_is_named():
+    """The release itself made this export, of a game that was played to meet them."""
+    audit = audited(gzip.decompress(Path(__file__).with_name("0.1.0.jsonl.gz").read_bytes()))
+    assert_passes(audit)
+    for words in MET:
+        assert sum(words in mend.rule for mend in audit.mends) == 1, words

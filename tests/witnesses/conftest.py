@@ -4,6 +4,7 @@ from io import BytesIO
 import pytest
 
 from rollbook_server.ledger.verify import verify_export
+from tests.audit.auditing import assert_passes, audited
 from tests.proof.conftest import second  # noqa: F401
 from tests.support.postgres import new_database
 from tests.support.server import Server
@@ -42,7 +43,8 @@ def aside():
 
 @pytest.fixture
 def sound(second):  # noqa: F811
-    """Both verifiers pass a member's export, and agree on its witnesses."""
+    """Both verifiers pass a member's export, and agree on its witnesses. If it is whole, it
+    passes an audit."""
 
     def check(member):
         export = member.export()
@@ -51,6 +53,8 @@ def sound(second):  # noqa: F811
         assert (ours.rolls, ours.is_open) == (found["rolls"], found["isOpen"])
         assert sorted(ours.voids.elements()) == sorted(found["voids"])
         assert sorted(ours.drops.elements()) == sorted(found["drops"])
+        if not report.sealed_entries:
+            assert_passes(audited(export))
         return report
 
     return check

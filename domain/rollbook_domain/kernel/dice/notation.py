@@ -11,6 +11,7 @@ from rollbook_domain.kernel.dice.expression import Dice, Expression, Named, Step
 from rollbook_domain.kernel.dice.pools import read_dice, read_number
 from rollbook_domain.kernel.dice.working import OPERATORS, Operator
 from rollbook_domain.kernel.model.limits import MAX_INTEGER, Limits
+from rollbook_domain.kernel.model.mends import mended
 
 # Both cases are spelled out: a case-blind pattern would take the Kelvin sign for a k.
 _GRAMMAR = r"""
@@ -52,7 +53,6 @@ _SIGNS: dict[str, Operator] = {"PLUS": "+", "MINUS": "-", "TIMES": "*", "DIVIDE"
 _DEFAULT_LIMITS = Limits()
 
 
-@lru_cache(maxsize=1024)
 def parse(
     text: str,
     limits: Limits = _DEFAULT_LIMITS,
@@ -61,12 +61,20 @@ def parse(
     repeating: bool = False,
 ) -> Expression:
     """Its terms may be any of `names`. Only with `repeating` may it ask for several rolls."""
+    rule = "Dice are read as in a chat: 6#4d6 is six rolls, and 2d6x+3 is refused."
+    return _parsed(text, limits, names, repeating, mended("0.2.0", rule))
+
+
+@lru_cache(maxsize=1024)
+def _parsed(
+    text: str, limits: Limits, names: tuple[Named, ...], repeating: bool, as_in_chat: bool
+) -> Expression:
     if len(text) > limits.expression_length:
         raise mistakes.too_much(f"has {len(text):,} characters", "expression_length", limits)
     try:
-        repeats, start = chat.opening(text, repeating=repeating)
+        repeats, start = chat.opening(text, repeating=repeating) if as_in_chat else (1, 0)
         # Blanked and not cut, so that a mistake keeps its place.
-        reader = _Reader(" " * start + text[start:], limits, names)
+        reader = _Reader(" " * start + text[start:], limits, names, as_in_chat)
         placed = list(_postfix(reader.tree(), limits))
         steps = [step for step, _ in placed]
         if reader.edge:
@@ -86,7 +94,10 @@ def parse(
 class _Reader:
     """Feeds the parser by hand, since what a word is depends on what came before it."""
 
-    def __init__(self, text: str, limits: Limits, names: tuple[Named, ...]) -> None:
+    def __init__(
+        self, text: str, limits: Limits, names: tuple[Named, ...], as_in_chat: bool
+    ) -> None:
+        self._as_in_chat = as_in_chat
         self._text, self._limits, self._names = text, limits, names
         self._previous: Token | None = None
         self._depth, self._in_dice = 0, False
@@ -148,7 +159,7 @@ class _Reader:
             )
             raise mistakes.at(token, hint)
         if token.type == "D" or token.type in (*_BEFORE_A_TERM, "_CLOSE", "_LABEL"):
-            self._in_dice = token.type == "D"
+            self._in_dice = self._as_in_chat and token.type == "D"
 
 
 def _postfix(tree: Tree[Token], limits: Limits) -> Iterator[tuple[Step, Token | None]]:
