@@ -10,6 +10,7 @@ from rollbook_domain.pack import (
     Pack,
     Play,
     PublicGameEvent,
+    Question,
     Roll,
     Stored,
     Target,
@@ -40,7 +41,17 @@ def spending(bags: Bags, viewer: Member) -> list[Move]:
     ]
 
 
-BAGS: Aggregate[Bags] = Aggregate("bags", Bags, initial={}, view=public, moves=spending)
+def temptations(bags: Bags, viewer: Member) -> list[Question]:
+    return [
+        Question("Spend the coins?", ("loot.Spend",), {"character": key}, bag.gold_coins)
+        for key, bag in bags.items()
+        if bag.gold_coins
+    ]
+
+
+BAGS: Aggregate[Bags] = Aggregate(
+    "bags", Bags, initial={}, view=public, moves=spending, questions=temptations
+)
 
 
 class BagFilled(PublicGameEvent, frozen=True):

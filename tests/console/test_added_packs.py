@@ -206,3 +206,14 @@ def test_the_manual_shows_the_example_as_it_is(pytestconfig):
     root = pytestconfig.rootpath
     example = (root / "examples/sanity/rollbook_sanity/console/index.js").read_text("utf-8")
     assert f"```js\n{example}```" in (root / "docs/pack-consoles.md").read_text("utf-8")
+
+
+def test_a_pack_with_no_module_asks_its_questions_like_any_other(visit, packed):
+    gm, ana = party(packed, "loot")
+    gm.give("loot.HandOut", character="pc1", item="lamp")
+    phone = visit(ana, phone=True)
+    phone.press("Your move Spend the coins?", "Spend some…")
+    gm.give("loot.Spend", character="pc1", coins=1)
+    phone.dialog("Spend some").submit()
+    phone.shows("What that answers has passed")
+    assert gm.state()["loot.bags"]["pc1"]["gold_coins"] == 4

@@ -104,6 +104,20 @@ def test_a_thwart_of_a_cast_that_was_undone_spends_nothing_on_the_next(phone, ba
     assert gm.state()["battle"]["sides"]["blue"]["hand_size"] == 3
 
 
+def test_a_pass_given_out_of_turn_does_not_answer_a_cast_that_was_never_shown(phone, battle):
+    gm, ana, ben, _ = battle
+    deal(gm, ["force"], ["force"])
+    blue = phone(ben, "Battle")
+    form = blue.open_command("Pass")
+    go_offline(blue)
+    form.find("[type=submit]").click()
+    form.press("Close")
+    cast(ana)
+    come_back(blue)
+    blue.post.shows("Not done: Pass")
+    assert gm.state()["battle"]["step"] == "thwart"
+
+
 def test_two_taps_on_pass_leave_the_end_step(phone, battle):
     gm, ana, ben, _ = battle
     deal(gm, ["force"], ["force"])

@@ -65,6 +65,17 @@ def test_a_caster_is_told_the_result_and_a_side_its_loss_with_the_hand_in_sight(
     assert hand["y"] + hand["height"] <= place["y"]
 
 
+def test_what_others_roll_pushes_no_unread_news_out_of_sight(visit, table):
+    gm, ana, ben, _ = table
+    screen = visit(ana, phone=True)
+    ticker(screen).it.wait_for()
+    gm.give("AddNote", text="Psst", to=[ana.id])
+    gm.give("ApplyDamage", target="mira", amount=3)
+    ben.give("RollDice", expression="d20")
+    screen.find(".commits").get_by_text("Ben rolls").wait_for(state="attached")
+    ticker(screen).shows("Psst", "Mira takes 3 damage", "2 new")
+
+
 def test_the_other_side_is_told_of_an_energy_drain(visit, battle):
     gm, ana, ben, _ = battle
     deal(gm, ["energy_drain"], ["force"])

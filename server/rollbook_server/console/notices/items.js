@@ -5,6 +5,7 @@
  * @property {number} seq
  * @property {LogEvent[]} commit
  * @property {LogEvent[]} lines the outcome first
+ * @property {boolean} own this member gave it
  * @property {boolean} concerns someone else gave it, and it happened to this member
  *
  * @typedef {object} Reader
@@ -46,8 +47,9 @@ export function itemOf(commit, reader) {
     : commit.filter((event) => inStory(event) && !reader.routine.includes(event.type));
   const story = told.filter(({ undone }) => !undone);
   if (story.length === 0) return undefined;
+  const own = story[0].member === reader.member;
   const concerns =
-    story[0].member !== reader.member &&
+    !own &&
     story.some(({ type, data }) => reader.everyone.includes(type) || mentions(data, reader.mine));
-  return { seq: story[0].seq, commit, lines: outcomeFirst(story, reader), concerns };
+  return { seq: story[0].seq, commit, lines: outcomeFirst(story, reader), own, concerns };
 }

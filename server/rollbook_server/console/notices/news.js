@@ -72,11 +72,13 @@ export class News {
     return new Set(items.map(({ seq }) => seq));
   }
 
-  /** The latest, with before it an unread one that it would push out of sight. A note goes first. */
+  /** At most two, oldest first. What others do never pushes unread news out of sight. */
   get headlines() {
-    const latest = this.items.at(-1);
-    const earlier = this.unread.filter((each) => each !== latest);
-    return [earlier.findLast(isNote) ?? earlier.at(-1) ?? [], latest ?? []].flat();
+    const { items, unread } = this;
+    const latest = items.at(-1);
+    const wanted = [latest?.own && latest, unread.findLast(isNote), ...unread.toReversed(), latest];
+    const shown = [...new Set(wanted.filter(Boolean))].slice(0, 2);
+    return items.filter((each) => shown.includes(each));
   }
 
   markRead() {

@@ -83,6 +83,7 @@ export class Outgoing {
     const pinned = questions.answeredBy(type, args, asked);
     const question = pinned ?? questions.answeredBy(type, args);
     if (question) args = questions.spelledOut(question, type, args);
+    else if (questions.mayAnswerUnseen(type)) expect ??= this.table.seq;
     const extras = { dice, expect, question: question?.id };
 
     // A second click while the first awaits its answer gives nothing twice.

@@ -56,6 +56,14 @@ export class Questions {
     return Boolean(question) && !this.open.some(({ id }) => id === question?.id);
   }
 
+  /** Whether a command that answers nothing on show might answer what is asked next.
+   * @param {string} type */
+  mayAnswerUnseen(type) {
+    const { catalog, state } = this.table;
+    const idle = catalog.commands.get(type)?.game && !state.actions.commands.includes(type);
+    return idle || this.open.some(({ commands }) => commands.includes(type));
+  }
+
   /** Whether a tap on this was more likely meant for what was there a moment ago.
    * @param {string} type @param {Json} args */
   isSettling(type, args) {
