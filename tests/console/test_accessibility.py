@@ -1,10 +1,12 @@
 """Every page, checked by axe-core and measured for fingers and eyes."""
 
 import re
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.console.reception import Reception
 from tests.console.screen import deal
 from tests.support.server import HOST_KEY
 
@@ -102,4 +104,21 @@ def test_every_page_can_be_read_and_worked_by_everyone(visit, evening, inspect, 
     screen.page.goto(f"{screen.page.url}#session={evening[0].session}&token=stale")
     screen.shows(re.compile("no longer opens"))
     inspect(screen, "the doorway")
+    assert not inspect.faults(), "\n".join(inspect.faults())
+
+
+def test_the_notices_can_be_read_and_worked_by_everyone(visit, evening, inspect):
+    gm, _, ben, _ = evening
+    with closing(Reception(ben)) as reception:
+        screen = visit(reception.link, phone=True).go("Battle")
+        reception.lose()
+        screen.role("alert").shows("Offline")
+        screen.press("Play it")
+        inspect(screen, "an answer that waits")
+        gm.give("Undo")
+        reception.regain()
+        screen.shows("Not done", "1 new")
+        inspect(screen, "a refusal, and unread news")
+        screen.role("status", "News").role("button").it.click()
+        inspect(screen, "the news")
     assert not inspect.faults(), "\n".join(inspect.faults())

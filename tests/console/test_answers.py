@@ -101,6 +101,7 @@ def test_a_thwart_of_a_cast_that_was_undone_spends_nothing_on_the_next(phone, ba
     come_back(blue)
     blue.post.shows("Not done: Thwart: force 3", "has passed")
     blue.region("The phase").shows("Your move", "Blast on Witch")
+    expect(blue.field("0")).to_be_checked()
     assert gm.state()["battle"]["sides"]["blue"]["hand_size"] == 3
 
 
@@ -109,6 +110,7 @@ def test_a_pass_given_out_of_turn_does_not_answer_a_cast_that_was_never_shown(ph
     deal(gm, ["force"], ["force"])
     blue = phone(ben, "Battle")
     form = blue.open_command("Pass")
+    form.choose("Side", "Blue")
     go_offline(blue)
     form.find("[type=submit]").click()
     form.press("Close")
@@ -187,6 +189,19 @@ def test_a_form_that_was_sent_offline_and_closed_is_not_refused_in_silence(phone
     screen.post.shows("Not done", "Meet me at the well")
     screen.post.press("Edit…")
     expect(form.find("textarea")).to_have_value("Meet me at the well")
+    form.find("[type=submit]").click(force=True)
+    screen.page.reload()
+    screen.log.shows("Ben")
+    assert given(gm, "AddNote") == []
+
+
+def test_a_form_that_is_closed_while_it_waits_for_its_preview_says_so(phone, table):
+    screen = phone(table[1], "Party")
+    screen.page.route("**/preview", lambda route: None)
+    screen.sheet("Mira").press(re.compile("^Spark"))
+    screen.role("dialog").find("[type=submit]").click()
+    screen.role("dialog").press("Close")
+    screen.post.shows("Not done: Cast spell", "closed while it was being checked")
 
 
 def test_every_drag_that_is_made_offline_is_shown_and_sent(phone, battle):

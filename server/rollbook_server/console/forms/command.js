@@ -102,6 +102,15 @@ class CommandForm {
     this.#sending = false;
   }
 
+  /** @param {Element} element */
+  #follow(element) {
+    this.#element = element;
+    element.closest("dialog")?.addEventListener("close", () => {
+      const reason = "Its form was closed while it was being checked.";
+      if (this.#awaiting) this.table.outgoing.refuse(this.kind.type, this.args.read(), reason);
+    });
+  }
+
   #ask() {
     const { table, kind } = this;
     const args = this.args.read();
@@ -115,7 +124,7 @@ class CommandForm {
    * @param {() => void} close
    */
   #catchUp(close) {
-    if (!this.#awaiting || (!this.#preview.fresh && this.table.online)) return;
+    if (!this.#awaiting || (!this.#preview.fresh && this.table.answering)) return;
     const warned = this.#preview.fresh && this.#preview.value?.warning;
     if (this.#awaiting === this.#question() && !warned) void this.#submit(close).then(redraw);
     this.#awaiting = undefined;
@@ -205,9 +214,11 @@ class CommandForm {
       h(".fields", null, usual),
       (rare.length > 0 || realDice) && (this.unfolded ? more : folded("More options", more)),
       folded("What this does", hint(about)),
-      h(".outlook", { "aria-live": "polite", onmount: (it) => (this.#element = it) }, this.#outlook(close, flaws)),
+      h(".outlook", { "aria-live": "polite", onmount: (it) => this.#follow(it) },
+        this.#outlook(close, flaws),
+      ),
       this.#sending &&
-        !table.online &&
+        !table.answering &&
         callout("You are offline. This will be sent as soon as the server is back, even if you close it."),
       h(".buttons.end", null,
         this.#override(close),

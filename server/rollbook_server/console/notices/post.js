@@ -19,8 +19,8 @@ function reopenButton(table, letter) {
 
 /** @param {Table} table */
 export function postView(table) {
-  const { outgoing, online, client } = table;
-  const state = online && !client.stalled ? "Sending: " : "Waiting to send: ";
+  const { outgoing, answering, client } = table;
+  const state = answering ? "Sending: " : "Waiting to send: ";
   return h("ul.post", { "aria-label": "Your commands", "aria-live": "polite" },
     outgoing.refused.map(({ letter, reason }) =>
       h("li.bad", { key: `refused ${letter.id}` },

@@ -95,24 +95,36 @@ export class Outgoing {
     if (!pinned && questions.isSettling(type, args))
       throw new Mistake("The game has just moved on. Look at what is asked now.");
 
-    // The id goes into the command's dice, so nobody else may be able to guess it.
-    const id = [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(36)).join("-");
-    const words = wordsFor(this.table.state, type, args);
-    const letter = structuredClone({ id, type, args, extras, words, time: Date.now() });
+    const letter = this.#letter(type, args, extras);
     this.#kept?.set([...this.#kept.get(), letter]);
     this.table.news.acted();
     return this.#send(letter, { watched, again: false });
   }
 
+  /** For one that was given, but never set out.
+   * @param {string} type @param {Json} args @param {string} reason */
+  refuse(type, args, reason) {
+    this.refused.push({ letter: this.#letter(type, args, {}), reason });
+    redraw();
+  }
+
+  /** @param {string} type @param {Json} args @param {Letter["extras"]} extras @returns {Letter} */
+  #letter(type, args, extras) {
+    // The id goes into the command's dice, so nobody else may be able to guess it.
+    const id = [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(36)).join("-");
+    const words = wordsFor(this.table.state, type, args);
+    return structuredClone({ id, type, args, extras, words, time: Date.now() });
+  }
+
   /** @param {Letter} letter @param {{watched?: () => boolean, again: boolean}} how */
   #send(letter, { watched, again }) {
-    const { client, online } = this.table;
+    const { client, answering } = this.table;
     const { id, type, args, extras } = letter;
     const timer = setTimeout(() => ((sending.slow = true), redraw()), SLOW_MS);
     /** @type {Outgoing["pending"][number]} */
     const sending = {
       letter,
-      slow: !online || client.stalled,
+      slow: !answering,
       again,
       done: client
         .send(type, args, { ...extras, id })

@@ -94,6 +94,11 @@ export class Table {
     return this.client.status === "online";
   }
 
+  /** Online, and not fallen silent. */
+  get answering() {
+    return this.online && !this.client.stalled;
+  }
+
   /** Changes whenever an answer from the server may have gone stale. */
   get version() {
     return `${this.connections}:${this.seq}`;

@@ -9,7 +9,7 @@ export function warningsView(table) {
   const { client } = table;
   const { rewritten, keyChange } = client;
   return h(".warnings", { role: "alert" },
-    (!table.online || client.stalled) &&
+    !table.answering &&
       h(".warning.mild", null,
         h("p", null,
           h("b", null, table.online ? "The server is not answering. " : "Offline. "),

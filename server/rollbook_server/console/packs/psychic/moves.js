@@ -69,8 +69,10 @@ export class MovePicker {
   current(scene) {
     const { state } = scene;
     const moves = battleMoves(scene);
-    const { turn, step, cast, acted } = state.battle ?? {};
-    const occasion = JSON.stringify([turn, step, cast, acted]);
+    const asked = state.actions.questions?.filter(({ commands }) =>
+      moves.some(({ type }) => commands.includes(type)),
+    );
+    const occasion = asked?.map(({ id }) => id).join() ?? "";
     if (occasion !== this.#occasion) [this.#occasion, this.#key, this.#pickedFor] = [occasion, "", ""];
     const forced = moves.filter(({ type }) => type === "Thwart" || type === "Bid");
     const move =
