@@ -3,29 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.console.ground import drag, places, token
 from tests.console.screen import deal
-
-
-def token(screen, unit):
-    return screen.find(f"[data-unit='{unit}']")
-
-
-def places(member):
-    return {id: (unit["x"], unit["y"]) for id, unit in member.state()["battle"]["units"].items()}
-
-
-def drag(screen, start, end):
-    """From one place on the map to another, in centimetres."""
-    to_pixels = """(svg, [x, y]) => {
-      const point = new DOMPoint(x, y).matrixTransform(svg.getScreenCTM());
-      return [point.x, point.y];
-    }"""
-    pixels = [screen.find(".felt svg").evaluate(to_pixels, list(place)) for place in (start, end)]
-    mouse = screen.page.mouse
-    mouse.move(*pixels[0])
-    mouse.down()
-    mouse.move(*pixels[1], steps=3)
-    mouse.up()
 
 
 def test_two_players_play_a_cast_and_each_sees_only_their_own_cards_and_moves(visit, battle):
