@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests.console.inspection import inspect
 from tests.console.screen import link_for, playing
 from tests.support.packs import install, launcher
 from tests.support.server import Server, rollbook
@@ -59,7 +60,7 @@ def test_a_pack_with_no_module_gets_a_plain_page_forms_and_moves(visit, packed):
     expect(bag.find("dt")).to_have_text(["Gold coins", "Items", "Cursed", "Owed to"])
     expect(bag.find("dd")).to_have_text(["5", f"{MARKUP}, rope", "No", "Ogre"])
     expect(phone.button("Hand out")).to_have_count(0)
-    assert phone.page.evaluate("document.documentElement.scrollWidth") == 390
+    inspect(phone)
     phone.press("Spend some…")
     phone.choose("Coins", "2")
     phone.dialog("Spend some").submit()

@@ -10,6 +10,14 @@ _DROP = """(element) => {
   dataTransfer.items.add(new File(["Name,HP\\nKenji,12\\n"], "party.csv"));
   element.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
 }"""
+_NO_ED25519 = """for (const name of window.SubtleCrypto ? ["importKey", "generateKey"] : []) {
+  const real = SubtleCrypto.prototype[name];
+  SubtleCrypto.prototype[name] = function (...given) {
+    return JSON.stringify(given).includes("Ed25519")
+      ? Promise.reject(new DOMException("", "NotSupportedError"))
+      : real.apply(this, given);
+  };
+}"""
 
 
 def back(screen):
@@ -62,6 +70,16 @@ def test_the_focus_stays_near_a_control_that_has_gone_and_sets_off_no_other(visi
     expect(screen.find(".units li:focus")).to_contain_text("Guard")
 
 
+def test_after_a_move_a_phone_shows_where_the_phase_stands(visit, battle):
+    gm, ana, *_ = battle
+    deal(gm, ["force"], ["nullify"])
+    screen = visit(ana, phone=True).go("Battle")
+    screen.press("Seer casts Blast…")
+    screen.button("Play it").evaluate("(button) => button.scrollIntoView()")
+    screen.press("Play it")
+    expect(screen.role("heading", "Blue to move").it).to_be_in_viewport()
+
+
 def test_a_file_dropped_anywhere_is_taken_or_else_remarked_on(visit, table):
     gm = table[0]
     screen = visit(gm)
@@ -86,3 +104,13 @@ def test_the_host_opens_a_session_at_once_although_its_seat_was_renewed(visit, s
     listed.press("Open as GM")
     screen.role("banner").shows("Renewed elsewhere", "GM")
     expect(screen.button("Commands")).to_be_visible()
+
+
+def test_a_browser_with_no_ed25519_plays_on_and_says_whose_check_it_shows(visit, table):
+    """As Safari is before 17."""
+    screen = visit("about:blank", phone=True)
+    screen.context.add_init_script(_NO_ED25519)
+    screen.page.goto(link_for(table[1]))
+    screen.go("Dice").press("Roll a d20")
+    screen.find("button.thrown").click()
+    screen.dialog("Roll 1").shows("This browser cannot check proofs here")

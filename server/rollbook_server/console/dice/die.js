@@ -51,7 +51,7 @@ export function die(sides, face, spurned) {
     pips?.map((at) =>
       h("circle", { cx: 12 + 8 * (at % 3), cy: 12 + 8 * Math.floor(at / 3), r: 2.9 }),
     ) ?? h("text", { x: 20, y: shape.y, "font-size": Math.min(15, 36 / shown.length) }, shown),
-    spurned && h("path.strike", { d: "M3 37 37 3" }),
+    spurned && h("path.strike", { d: "M3 3 37 37" }),
   );
 }
 

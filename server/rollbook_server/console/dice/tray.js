@@ -1,5 +1,6 @@
 /** The tray in which a roll lies. */
 /** @import {Table} from "../table/table.js" */
+/** @import {Content} from "../ui/dom.js" */
 /** @import {Json} from "../table/types.js" */
 import { openCase } from "../proof/case.js";
 import { h } from "../ui/dom.js";
@@ -23,12 +24,19 @@ function seriesOf({ log }, last) {
   return given === "RollDice" && rolls.length > 1 ? rolls : [];
 }
 
-/** The marks lead, since a long purpose is cut short. @param {Json} roll @param {string} words */
-function captionOf({ secret, checks, working }, words) {
+/**
+ * The marks lead, since a long purpose is cut short.
+ * @param {Table} table
+ * @param {Json} roll
+ * @param {string} words
+ */
+function captionOf({ log }, { roll, secret, revealed_at: at, checks, working }, words) {
+  const revealed =
+    at || log.events.some(({ type, data }) => type === "RollsRevealed" && data.rolls.includes(roll));
   const verdict = checks.length === 1 && (checks[0].ruled ?? checks[0].verdict);
   return h("span.caption", null,
     h("span.badges", null,
-      secret && badge([icon("lock"), "Secret"], "warn"),
+      secret && (revealed ? badge("Revealed") : badge([icon("lock"), "Secret"], "warn")),
       verdict && badge(label(verdict), toneOf(verdict)),
       working.includes("/") && badge("Rounded down"),
     ),
@@ -40,7 +48,7 @@ function captionOf({ secret, checks, working }, words) {
 export function trayView(table, last) {
   const { roll, who, expression, purpose } = last;
   const series = seriesOf(table, last);
-  /** @type {(each: Json, content: import("../ui/dom.js").Content, kind: string) => any} */
+  /** @type {(each: Json, content: Content, kind: string) => Content} */
   const opening = (each, content, kind) =>
     button(content, () => openCase(table, each.roll), kind, {
       key: each.roll,
@@ -52,8 +60,11 @@ export function trayView(table, last) {
           h(".series", null,
             series.map((each) => opening(each, each.total, "roll")),
           ),
-          captionOf(last, `${who}: ${expression}, ${series.length} times`),
+          captionOf(table, last, `${who}: ${expression}, ${series.length} times`),
         )
-      : opening(last, [sumOf(last), captionOf(last, `${who}: ${expression} ${purpose}`)], "thrown"),
+      : opening(last,
+          [sumOf(last), captionOf(table, last, `${who}: ${expression} ${purpose}`)],
+          "thrown",
+        ),
   ]);
 }

@@ -7,6 +7,7 @@ const GRID = 10;
 const SMALLEST = { width: 80, height: 50 };
 /** A token's radius in centimetres, and the least and most that it may come to in pixels. */
 const TOKEN = { least: 0.9, most: 2.6, pixels: [13, 26] };
+const PILED = 0.7;
 /** In pixels: the height of a name, and the width of one of its letters. */
 export const LETTER = { height: 12, width: 7 };
 
@@ -36,13 +37,14 @@ export function groundFor(points) {
 }
 
 /**
- * For each point, its token's radius. It shrinks to spare a neighbour, but never past being seen.
+ * For each point, its token's radius, and how much of that is `clear` of any neighbour's ground.
+ * A token shrinks to spare a neighbour, but never past being seen: then they overlap.
  * @param {Point[]} points
  * @param {number} scale pixels to the centimetre
  */
 export function tokenSizes(points, scale) {
   const [least, most] = TOKEN.pixels.map((pixels) => pixels / scale);
-  const cell = 2 * TOKEN.most;
+  const cell = 2 * Math.max(TOKEN.most, least);
   /** @type {Map<string, Point[]>} */
   const cells = new Map();
   const cellOf = (/** @type {Point} */ { x, y }, across = 0, down = 0) =>
@@ -58,17 +60,20 @@ export function tokenSizes(points, scale) {
     const gaps = near
       .filter((other) => other !== point)
       .map((other) => Math.hypot(other.x - point.x, other.y - point.y) / 2);
-    const radius = Math.max(TOKEN.least, Math.min(TOKEN.most, ...gaps));
-    return Math.min(most, Math.max(least, radius));
+    const room = Math.max(TOKEN.least, Math.min(...gaps));
+    const radius = Math.min(most, Math.max(least, Math.min(TOKEN.most, room)));
+    return { radius, clear: Math.min(radius, room) };
   });
 }
 
 /**
- * For each token, whether its name fits under it, clear of every token and earlier name.
- * @param {(Point & {radius: number, name: string})[]} tokens
+ * The tokens whose names fit under them, clear of every token and earlier name.
+ * @template {Point & {radius: number, clear: number, name: string}} T
+ * @param {T[]} tokens
  * @param {number} scale
+ * @param {T} [first] one that is named whatever it covers
  */
-export function namesThatFit(tokens, scale) {
+export function namesThatFit(tokens, scale, first) {
   const cell = LETTER.height / 2 / scale;
   /** @type {(x: number, y: number, across: number, down: number) => string[]} */
   const cellsRound = (x, y, across, down) => {
@@ -79,10 +84,14 @@ export function namesThatFit(tokens, scale) {
     return cells;
   };
   const taken = new Set(tokens.flatMap(({ x, y, radius }) => cellsRound(x, y, radius, radius)));
-  return tokens.map(({ x, y, radius, name }) => {
-    const across = (name.length * LETTER.width) / 2 / scale;
+  const inOrder = first ? [first, ...tokens.filter((token) => token !== first)] : tokens;
+  return inOrder.filter((token) => {
+    const { x, y, radius, clear, name } = token;
+    // Under a pile, it would seem to name the token on top.
+    if (token !== first && clear < radius * PILED) return false;
+    const across = ((name.length + 1) * LETTER.width) / 2 / scale;
     const cells = cellsRound(x, y + radius + 2 * cell, across, cell);
-    if (cells.some((each) => taken.has(each))) return false;
+    if (token !== first && cells.some((each) => taken.has(each))) return false;
     for (const each of cells) taken.add(each);
     return true;
   });

@@ -3,14 +3,13 @@
 /** @import {Handling} from "./handling.js" */
 /** @import {Box, Point} from "./ground.js" */
 /** @import {Battle, Scene, Unit} from "./types.js" */
-import { checkbox, h, hint, iconButton, initials, nameOf, own } from "/console/pack.js";
-import { groundFor, LETTER, middleOf, namesThatFit, tokenSizes, toMillimetre } from "./ground.js";
-import { psykedOut } from "./standing.js";
+import { checkbox, h, hint, iconButton, own } from "/console/pack.js";
+import { groundFor, LETTER, middleOf, tokenSizes, toMillimetre } from "./ground.js";
+import { tokensView } from "./tokens.js";
 import { Viewport } from "./viewport.js";
 
 const RING_CM = 15;
 const GRID_LINES = 40;
-const LONGEST_NAME = 22;
 
 /** @param {Box} ground @param {number} scale pixels to the centimetre */
 function grid({ x, y, width, height }, scale) {
@@ -49,71 +48,6 @@ export class BattleMap {
   /** @param {Handling} handling */
   constructor(handling) {
     this.handling = handling;
-  }
-
-  /**
-   * @param {Scene} scene
-   * @param {Battle} battle
-   * @param {string} id
-   * @param {Unit} unit
-   * @param {number} radius
-   * @param {boolean} aimedAt
-   */
-  #token(scene, battle, id, unit, radius, aimedAt) {
-    const { handling } = this;
-    const selected = handling.selected.has(id);
-    const kind = [
-      `side-${battle.side_order.indexOf(unit.side)}`,
-      handling.mayMove(scene, id) && "movable",
-      aimedAt && "aimed-at",
-      unit.psyked_out && "psyked-out",
-    ];
-    const mark = unit.name.match(/ (\d{1,3})$/)?.[1] ?? initials(unit.name);
-    const told = [unit.name, nameOf(scene.state, "side", unit.side), `at ${unit.x}, ${unit.y}`];
-    return h("g.unit",
-      {
-        key: id,
-        class: kind,
-        "data-unit": id,
-        transform: `translate(${unit.x} ${unit.y})`,
-        tabindex: 0,
-        role: "button",
-        "aria-pressed": selected,
-        onkeydown: (event) => handling.key(scene, id, event),
-        onblur: () => handling.leave(),
-      },
-      h("title", null, [...told, psykedOut(battle, id)?.words].filter(Boolean).join(", ")),
-      h("g", { transform: `scale(${radius})` },
-        h("circle.halo", { r: 1.38 }),
-        unit.shielded && h("circle.ward", { r: 1.17 }),
-        h("circle.base", { r: 1 }),
-        h("text.mark", { "font-size": mark.length > 2 ? 0.8 : 0.95 }, mark),
-        battle.dazed.includes(id) && h("path.dazed", { d: "M-.85.85.85-.85" }),
-        unit.powers.length > 0 &&
-          h("path.gift", {
-            d: "M.8-1.25q.08.37.45.45-.37.08-.45.45-.08-.37-.45-.45.37-.08.45-.45",
-          }),
-      ),
-    );
-  }
-
-  /** @param {Map<string, Unit>} units @param {number[]} radii @param {number} scale */
-  #names(units, radii, scale) {
-    const { selected } = this.handling;
-    const tokens = [...units].map(([id, { x, y, name }], index) => ({
-      id,
-      x,
-      y,
-      radius: radii[index],
-      name: name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name,
-    }));
-    const fits = namesThatFit(tokens, scale);
-    const size = LETTER.height / scale;
-    return h("g.names", { "aria-hidden": true, "font-size": size, "stroke-width": size / 4 },
-      tokens
-        .filter(({ id }, index) => fits[index] || (selected.size === 1 && selected.has(id)))
-        .map(({ id, x, y, radius, name }) => h("text", { key: id, x, y: y + radius + size }, name)),
-    );
   }
 
   /** @param {Scene} scene @param {Map<string, Unit>} units @param {Json} aim */
@@ -156,9 +90,15 @@ export class BattleMap {
     const ground = (this.#ground = (handling.busy && this.#ground) || groundFor(places));
     const viewport = this.#viewport;
     const scale = viewport.scale(ground);
-    const sizes = tokenSizes(places, scale);
     const picked = standing.filter(([id]) => handling.selected.has(id)).map(([, unit]) => unit);
     const target = aim.target ?? aim.opponent ?? aim.defender;
+    const sizes = tokenSizes(places, scale);
+    const tokens = [...units].map(([id, unit], index) => ({
+      ...unit,
+      ...sizes[index],
+      id,
+      aimedAt: id === (battle.cast?.target ?? target),
+    }));
     const distance = toMillimetre(Math.hypot(shift.x, shift.y));
     return h("section.map", { "aria-label": "Map" },
       h(".felt", { vars: { shape: ground.width / ground.height } }, h(".window", null,
@@ -200,17 +140,7 @@ export class BattleMap {
             standing
               .filter(([id]) => carried(id))
               .map(([id, unit]) => beam(unit, units.get(id), "trail")),
-          [...units].map(([id, unit], index) =>
-            this.#token(
-              scene,
-              battle,
-              id,
-              unit,
-              sizes[index],
-              id === (battle.cast?.target ?? target),
-            ),
-          ),
-          this.#names(units, sizes, scale),
+          tokensView(scene, battle, handling, tokens, scale),
           lasso && h("rect.lasso", { ...lasso }),
         ),
       )),

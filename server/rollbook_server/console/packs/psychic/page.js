@@ -36,11 +36,16 @@ function inPlay(state, { cast, contest, constants }) {
 }
 
 /** @param {Scene} scene @param {Battle} battle */
-function statusView(scene, battle) {
-  const { table, state } = scene;
+function isYours(scene, { waiting_for: waiting }) {
+  const { isGm, you } = scene.table;
+  return !isGm && battleMoves(scene).length > 0 && waiting.includes(you.side ?? "");
+}
+
+/** @param {Scene} scene @param {Battle} battle @param {boolean} justMoved */
+function statusView(scene, battle, justMoved) {
+  const { state } = scene;
   const waiting = battle.waiting_for;
-  const yours =
-    !table.isGm && battleMoves(scene).length > 0 && waiting.includes(table.you.side ?? "");
+  const yours = isYours(scene, battle);
   const whose = yours
     ? "Your move"
     : waiting.length > 0
@@ -63,11 +68,18 @@ function statusView(scene, battle) {
       ),
     ),
     inPlay(state, battle),
+    // The moves have gone from under the reader, who would be left looking at whatever lay below.
+    justMoved &&
+      h("span", {
+        hidden: true,
+        onmount: ({ parentElement }) => parentElement.scrollIntoView({ block: "nearest" }),
+      }),
   );
 }
 
 export class BattlePage {
   #moves = new MovePicker();
+  #wasYours = false;
   /** @type {Scene | undefined} */
   #scene;
   #handling = new Handling((unit) => Boolean(this.#scene && this.#moves.point(this.#scene, unit)));
@@ -91,6 +103,8 @@ export class BattlePage {
       ];
     }
     const moved = asPutDown(scene);
+    const justMoved = this.#wasYours && !isYours(scene, battle);
+    this.#wasYours = isYours(scene, battle);
     // A GM plays whichever side is to move.
     const played =
       table.isGm && battleMoves(scene).length > 0 ? battle.waiting_for[0] : table.you.side;
@@ -101,7 +115,7 @@ export class BattlePage {
           handView(battle, side, battleMoves(scene), (move) => this.#moves.take(move)),
         );
     return [
-      statusView(scene, battle),
+      statusView(scene, battle, justMoved),
       h(".field-of-battle", null,
         h(".play", null, hands(true), this.#moves.view(scene)),
         this.#map.view(moved, moved.state.battle ?? battle, this.#moves.current(scene)?.args ?? {}),

@@ -12,17 +12,19 @@ export class Viewport {
   #drawing;
   /** To be brought to the middle, once the drawing has its new size. @type {Point | undefined} */
   #anchor;
+  /** What was last in the middle, for when the page is opened again. @type {Point | undefined} */
+  #seen;
 
   /** What a drawing needs in order to be measured and zoomed. */
   get props() {
     return {
       vars: { zoom: this.zoom },
       onmount: (/** @type {SVGSVGElement} */ drawing) => {
-        this.#drawing = drawing;
+        const frame = /** @type {Element} */ (drawing.parentElement);
+        [this.#drawing, this.#anchor] = [drawing, this.#seen];
+        frame.addEventListener("scroll", () => (this.#seen = this.#middle().ground));
         // As an event, so that the page is drawn again after it.
-        new ResizeObserver(() => drawing.dispatchEvent(new Event("measured"))).observe(
-          /** @type {Element} */ (drawing.parentElement),
-        );
+        new ResizeObserver(() => drawing.dispatchEvent(new Event("measured"))).observe(frame);
       },
       onmeasured: () => this.#measure(),
     };
