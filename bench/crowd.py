@@ -34,17 +34,17 @@ def in_background(job: Callable[[], None]) -> threading.Thread:
     return thread
 
 
-def dial(member: Any, first: str) -> socket.socket:
-    """A bare socket that has sent one frame. What comes back is never parsed."""
+def dial(member: Any, first: str) -> tuple[socket.socket, ClientProtocol]:
+    """A bare socket that has sent one frame. The JSON that comes back is never parsed."""
     url = f"ws://127.0.0.1:{member.server.port}/v1/sessions/{member.session}/ws"
-    protocol = ClientProtocol(parse_uri(url))
+    protocol = ClientProtocol(parse_uri(url), max_size=None)
     connection = socket.create_connection(("127.0.0.1", member.server.port), timeout=60)
     protocol.send_request(protocol.connect())
     connection.sendall(b"".join(protocol.data_to_send()))
     protocol.receive_data(connection.recv(4096))
     protocol.send_text(first.encode())
     connection.sendall(b"".join(protocol.data_to_send()))
-    return connection
+    return connection, protocol
 
 
 class Crowd:
@@ -71,17 +71,16 @@ class Crowd:
         self._open = False
 
     def sit_down(self) -> None:
-        """They answer no pings, so they must leave within half a minute."""
         while self.server.gauge("sockets"):
             time.sleep(0.1)
         self._open = True
         self._reader = in_background(self._read)
         for member in [self.gm, *self.players]:
             hello = json.dumps({"op": "hello", "token": member.token})
-            connection = dial(member, hello)
-            if not connection.recv(1):
+            connection, protocol = dial(member, hello)
+            if not connection.recv(1, socket.MSG_PEEK):
                 raise Failed("A socket was not welcomed.")
-            self._sockets.register(connection, selectors.EVENT_READ)
+            self._sockets.register(connection, selectors.EVENT_READ, (connection, protocol))
 
     def leave(self) -> None:
         lost = LIMITS.members - self.server.gauge("sockets")
@@ -90,13 +89,16 @@ class Crowd:
         self._reader.join()
         for key in list(self._sockets.get_map().values()):
             self._sockets.unregister(key.fileobj)
-            key.fileobj.close()  # type: ignore[union-attr]
+            key.data[0].close()
         if lost > 0:
             raise Failed(f"{lost:g} of the crowd's sockets were dropped.")
 
     def _read(self) -> None:
-        buffer = bytearray(2**20)
         while self._open:
             for key, _ in self._sockets.select(0.05):
+                connection, protocol = key.data
                 with suppress(OSError):
-                    os.readv(key.fd, [buffer])
+                    protocol.receive_data(connection.recv(2**18))
+                    protocol.events_received()
+                    if pongs := b"".join(protocol.data_to_send()):
+                        connection.sendall(pongs)

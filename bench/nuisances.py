@@ -70,7 +70,7 @@ def resumes(crowd: Crowd) -> list[Job]:
     hello = {"op": "hello", "token": member.token, "after": {"seq": 0, "hash": "0" * 64}}
 
     def resume() -> None:
-        with dial(member, json.dumps(hello)) as connection:
+        with dial(member, json.dumps(hello))[0] as connection:
             _read_some(connection)
 
     return [resume] * 30
@@ -130,7 +130,7 @@ def large_frames(crowd: Crowd) -> list[Job]:
     frame = json.dumps([[]] * (2**20 - 1))
 
     def send() -> None:
-        with suppress(OSError), dial(crowd.gm, frame) as connection:
+        with suppress(OSError), dial(crowd.gm, frame)[0] as connection:
             _read_some(connection)
 
     return [send]

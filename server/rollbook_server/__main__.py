@@ -4,9 +4,9 @@ import gc
 
 
 def main() -> None:
-    # Imports make many objects that stay for good, and a batch of commands makes thousands that
-    # die with it, in no cycle. So the collector has little to find, and may look seldom.
-    gc.set_threshold(50_000, 10, 10)
+    # A batch of commands makes a few thousand objects that die with it, in no cycle, and the
+    # collector need not see those. If it waited for many more, its pauses would stall every table.
+    gc.set_threshold(5_000, 2, 500)
     from rollbook_server.cli.main import main as run
 
     gc.freeze()

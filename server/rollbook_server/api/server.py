@@ -70,7 +70,7 @@ def run(
         server_header=False,
         timeout_graceful_shutdown=_CLOSE_SECONDS,
     )
-    # A thread that replays or imports a long log hands the interpreter back sooner.
+    # A busy thread hands the interpreter back sooner. Much less, and the loop must do so too often.
     sys.setswitchinterval(0.0005)
     # uvicorn raises the signal again once it has stopped. A clean stop should exit with 0.
     for stop in (signal.SIGINT, signal.SIGTERM):

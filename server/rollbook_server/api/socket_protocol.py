@@ -112,9 +112,8 @@ class SocketProtocol(WebSocketsSansIOProtocol):
         if self._unsent is None:
             self._unsent = []
             _FLUSHES.add(self)
-        for frame in frames:
-            self._unsent.append(_on_the_wire(frame))
-            self.unsent_bytes += len(frame)
+        self._unsent += frames
+        self.unsent_bytes += sum(map(len, frames))
 
     def flush(self) -> None:
         unsent, size = self._unsent, self.unsent_bytes
@@ -128,7 +127,7 @@ class SocketProtocol(WebSocketsSansIOProtocol):
             return
         self._largest = max(self._largest, size) if waiting else size
         # Not joined, so that the sockets of a table share one copy of each frame.
-        self.transport.writelines(unsent)
+        self.transport.writelines(map(_on_the_wire, unsent))
 
     async def drained(self) -> None:
         self.flush()

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Request, Response
 from msgspec import Struct
 
 from rollbook_domain.kernel.model.past import check_position
-from rollbook_domain.kernel.views import rewinds, view
+from rollbook_domain.kernel.views import rewinds
 from rollbook_server.api.access import (
     Eyes,
     Limit,
@@ -21,6 +21,7 @@ from rollbook_server.live import timeline
 from rollbook_server.live.errors import NotFound
 from rollbook_server.live.frames import EventJson, Update
 from rollbook_server.live.timeline import SheetHistory, StateAt
+from rollbook_server.live.updates import view_json
 from rollbook_server.projections import SHEET_CHANGES
 from rollbook_server.store.lagging import Indexer
 from rollbook_server.store.paging import PAGE
@@ -50,7 +51,7 @@ async def read_state(
     """The state now, or `at` a position. A position inside a commit means the one before it."""
     head, now = seat.head, seat.state
     if at is None or at == head.seq:
-        seen = await seat.in_thread(view, now, eyes)
+        seen = await seat.in_thread(view_json, now, eyes)
         return reply(StateAt(head.seq, head.hash, seen, rewinds(now, eyes)))
     check_position(at, head.seq)
     if corrected:

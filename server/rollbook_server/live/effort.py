@@ -8,7 +8,7 @@ from typing import Protocol, TypeVar, TypeVarTuple
 
 from rollbook_domain.kernel.deciding.envelope import Order
 from rollbook_server.live.convoys import Convoys
-from rollbook_server.live.workers import DECIDING
+from rollbook_server.live.workers import Lane
 
 Given = TypeVarTuple("Given")
 Result = TypeVar("Result")
@@ -29,7 +29,8 @@ class Runner(Protocol):
 class Effort:
     """No rule says what it will cost, so a session that has been slow is taken to stay so."""
 
-    def __init__(self) -> None:
+    def __init__(self, lane: Lane) -> None:
+        self._lane = lane
         self._slow_until = self._timed_until = 0.0
 
     def note(self, seconds: float) -> None:
@@ -50,23 +51,28 @@ class Effort:
             or self.is_heavy(sockets)
         ):
             yield self._in_a_thread
-        else:
+        elif _CONVOYS.is_worth_joining():
             async with _CONVOYS:
-                yield self._on_the_loop
+                yield self._in_convoy
+        else:
+            yield self._on_the_loop
+
+    async def _in_convoy(self, step: Callable[[*Given], Result], /, *given: *Given) -> Result:
+        result = await self._on_the_loop(step, *given)
+        await asyncio.sleep(0)
+        return result
 
     async def _on_the_loop(self, step: Callable[[*Given], Result], /, *given: *Given) -> Result:
         started = time.monotonic()
         try:
-            result = self._timed(step, *given) if started < self._timed_until else step(*given)
+            return self._timed(step, *given) if started < self._timed_until else step(*given)
         finally:
             # The machine may be to blame. CPU time will tell, but is too dear to read always.
             if time.monotonic() - started > _SLOW_SECONDS:
                 self._timed_until = started + _REMEMBERED_SECONDS
-        await asyncio.sleep(0)
-        return result
 
     async def _in_a_thread(self, step: Callable[[*Given], Result], /, *given: *Given) -> Result:
-        return await DECIDING.run(lambda: self._timed(step, *given))
+        return await self._lane.decide(lambda: self._timed(step, *given))
 
     def _timed(self, step: Callable[[*Given], Result], /, *given: *Given) -> Result:
         started = time.thread_time()

@@ -3,23 +3,20 @@
 import time
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import TypeVar
 
 from rollbook_domain.kernel.model.state import State
-from rollbook_domain.kernel.views import rewinds, view
+from rollbook_domain.kernel.views import rewinds
 from rollbook_server.ledger.commits import a_page_of
 from rollbook_server.ledger.entry import GENESIS
 from rollbook_server.live.frames import After, Session, Welcome
 from rollbook_server.live.session import LiveSession
 from rollbook_server.live.subscriber import Close, Subscriber, holder
-from rollbook_server.live.updates import Updates, encode
-from rollbook_server.live.workers import DECIDING, READING
+from rollbook_server.live.updates import Updates, encode, view_json
 from rollbook_server.store.log import StoredLog
 
 # Entries to a step. Within one step of the head, the table waits while the rest is read.
 _STEP = 200
 
-Result = TypeVar("Result")
 # The state that a step has reached, and its frames.
 Step = tuple[State, list[bytes]]
 
@@ -29,10 +26,7 @@ async def follow(
 ) -> None:
     """Sends the welcome and every later commit once, and leaves the socket subscribed."""
     current, member, outlet = session.current, subscriber.member, subscriber.outlet
-
-    async def read(job: Callable[[], Result]) -> Result:
-        async with session.reading:
-            return await READING.run(job)
+    read = session.lane.read
 
     state, at = current.state, After(current.head.seq, current.head.hash)
     resumed = after == at
@@ -43,7 +37,7 @@ async def follow(
     about = Session(session.id, current.state.table.name, current.head.log)
 
     def welcome() -> bytes:
-        seen, may = view(state, member), rewinds(state, member)
+        seen, may = view_json(state, member), rewinds(state, member)
         return encode(Welcome(at.seq, at.hash, seen, resumed, member, key, about, may))
 
     outlet.write(await read(welcome))
@@ -67,7 +61,7 @@ async def follow(
         async with session.turn:
             while outlet.is_open and state.seq < session.state.seq:
                 # Not behind the session's other reads, since the table is waiting.
-                await step(DECIDING.run)
+                await step(session.lane.decide)
     if session.retired:
         outlet.hang_up(Close.TRY_LATER, "the session has left memory")
     elif not holder(session.state, subscriber.ticket):

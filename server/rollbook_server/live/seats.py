@@ -15,7 +15,6 @@ from rollbook_server.live.errors import Uncertain, bad_token
 from rollbook_server.live.session import LiveSession
 from rollbook_server.live.sessions import Sessions
 from rollbook_server.live.subscriber import holder
-from rollbook_server.live.workers import READING
 from rollbook_server.store.log import StoredLog
 from rollbook_server.store.sessions import Ticket, find_ticket
 
@@ -43,19 +42,11 @@ class Seat(Struct, frozen=True):
     async def in_thread(
         self, read: Callable[Given, Result], *args: Given.args, **kwargs: Given.kwargs
     ) -> Result:
-        """One at a time for each session, so that no table's reads take all the threads."""
-        async with self.session.reading:
-            if self.check_waiting:
-                await self.check_waiting()
-            return await READING.run(partial(read, *args, **kwargs))
+        return await self.session.lane.read(partial(read, *args, **kwargs), self.check_waiting)
 
     async def streamed(self, parts: Iterator[bytes]) -> AsyncIterator[bytes]:
         """A long answer, made a part at a time between the session's other reads."""
-        while True:
-            async with self.session.reading:
-                part = await READING.run(partial(next, parts, None))
-            if part is None:
-                return
+        while (part := await self.session.lane.read(partial(next, parts, None))) is not None:
             yield part
 
     def require_gm(self, what: str) -> None:

@@ -39,10 +39,14 @@ class Services:
         self.sessions = Sessions(database, self._batchers, self.rules, settings)
         self.creator = SessionCreator(database, signer.key, self.limits, self.rules)
         self._watcher = Watcher(self.sessions, settings, name)
-        self._trailer = Trailer(database, self.rules, lambda: self._in_flight > 0)
+        self._trailer = Trailer(database, self.rules, self._is_busy)
         self.witnesses = Witnesses(database, settings, signer)
         self.draining = False
         self._in_flight = 0
+
+    def _is_busy(self) -> bool:
+        sessions = self.sessions.loaded.values()
+        return self._in_flight > 0 or any(each.lane.is_busy for each in sessions)
 
     def start(self) -> None:
         SESSIONS.set_function(lambda: len(self.sessions.loaded))

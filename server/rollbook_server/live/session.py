@@ -25,7 +25,7 @@ from rollbook_server.live.rate_limit import RateLimits
 from rollbook_server.live.subscriber import Close, Subscriber, holder
 from rollbook_server.live.subscribers import Subscribers
 from rollbook_server.live.updates import Updates, encode
-from rollbook_server.live.workers import DECIDING
+from rollbook_server.live.workers import DECIDING, Lane
 from rollbook_server.settings import Settings
 from rollbook_server.store.append import Append
 from rollbook_server.store.batcher import Batchers
@@ -60,16 +60,14 @@ class LiveSession:
     ) -> None:
         self.id, self.log, self.current = log.session, log, current
         log.remember(current.state)
-        self.subscribers, self.rate_limits, self.effort = (
-            Subscribers(),
-            RateLimits(settings),
-            Effort(),
-        )
+        self.subscribers, self.rate_limits = Subscribers(), RateLimits(settings)
+        self.lane = Lane()
+        self.effort = Effort(self.lane)
         self.used_at = time.monotonic()
         # Set once it has left memory. Whoever still holds it must ask for the session again.
         self.retired = False
-        # One at a time of each: its commands, its reads, and its forks.
-        self.turn, self.reading, self.copying = asyncio.Lock(), asyncio.Lock(), asyncio.Lock()
+        # One at a time of each: its commands, and its forks.
+        self.turn, self.copying = asyncio.Lock(), asyncio.Lock()
         self._batchers, self.limits = batchers, limits
 
     @property

@@ -14,13 +14,13 @@ from rollbook_domain.kernel.model.limits import Limits
 from rollbook_domain.kernel.model.patches import Difference
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.model.table import Member
-from rollbook_domain.kernel.views import Rewinds, rewinds, view
+from rollbook_domain.kernel.views import Rewinds, rewinds
 from rollbook_domain.packs.characters.aggregates import GM_NOTES, SHEETS
 from rollbook_server.ledger.commits import Commit
 from rollbook_server.ledger.entry import GENESIS
 from rollbook_server.live.evidence.corrections import correction_in, revised_lines
 from rollbook_server.live.frames import EventJson, Update
-from rollbook_server.live.updates import encode, events_json, shown
+from rollbook_server.live.updates import encode, events_json, shown, view_json
 from rollbook_server.projections.sheet_changes import keys_of, topics_asked
 from rollbook_server.projections.snapshots import SNAPSHOT_EVERY
 from rollbook_server.store.log import PAGE_BYTES, StoredLog
@@ -48,8 +48,8 @@ def state_at(
     if corrected:
         state = as_corrected(now, state, log, corrected)
     hashed = log.entry(state.seq).hash if state.seq else GENESIS
-    later = corrections_missing(now, state.seq)
-    return StateAt(state.seq, hashed, view(state, member), rewinds(state, member), later or UNSET)
+    seen, later = view_json(state, member), corrections_missing(now, state.seq)
+    return StateAt(state.seq, hashed, seen, rewinds(state, member), later or UNSET)
 
 
 def events_between(

@@ -1,20 +1,45 @@
 """Who sees what of the log. Every event that leaves the server is made here."""
 
 from collections.abc import Hashable
+from typing import TypeVar, cast
 
 import msgspec
 from msgspec import UNSET, Raw
+from msgspec.structs import asdict, replace
 
+from rollbook_domain.kernel.composing import View
 from rollbook_domain.kernel.model.audience import EVERYONE, admits
 from rollbook_domain.kernel.model.patches import Operation
 from rollbook_domain.kernel.model.ranges import Ranges, holds
+from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.model.table import Member
-from rollbook_domain.kernel.views import rewinds
+from rollbook_domain.kernel.views import rewinds, view
 from rollbook_server.ledger.codec import Record
 from rollbook_server.ledger.commits import Commit
 from rollbook_server.live.frames import Sealed, Shown, Update
 
 encode = msgspec.json.Encoder().encode
+
+# No other thread runs during one call of `encode`, so a part with more items takes a call for each.
+_MANY_ITEMS = 100
+
+Value = TypeVar("Value")
+
+
+def encoded(value: Value) -> Value:
+    """Stands in for the value in whatever is encoded later, and for nothing else."""
+    return cast(Value, Raw(encode(value)))
+
+
+def view_json(state: State, member: Member) -> View:
+    """The member's view, as `encoded` would give it."""
+    seen = view(state, member)
+    large = {
+        name: {key: encoded(item) for key, item in part.items()}
+        for name, part in asdict(seen).items()
+        if isinstance(part, dict) and len(part) > _MANY_ITEMS
+    }
+    return encoded(replace(seen, **large))
 
 
 def shown(
@@ -69,7 +94,7 @@ class Updates:
                 records = [record for record in self._records if record.entry.seq > after]
                 self._events[reading] = events_json(records, member, proofs=proofs)
             if lens not in self._patches:
-                self._patches[lens] = change.patch(member)
+                self._patches[lens] = encoded(change.patch(member))
             update = Update(change.after.seq, self._events[reading], self._patches[lens], may)
             frame = self._frames[reading, lens, may] = encode(update)
         return frame

@@ -1,11 +1,12 @@
 """Threads for work that would hold up the event loop.
 
-A session has one job at a time in each pool, so no table can take them all. Logins and health
-checks use the loop's own threads, and never wait behind these.
+Python runs one thread at a time, and the loop's share falls steeply with each busy one. So a
+session has one job running at a time. Logins and health checks use the loop's own threads, and
+never wait behind these.
 """
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
@@ -16,9 +17,38 @@ class Pool:
     def __init__(self, threads: int, name: str) -> None:
         self._executor = ThreadPoolExecutor(threads, name)
 
-    async def run(self, job: Callable[[], Result]) -> Result:
-        return await asyncio.get_running_loop().run_in_executor(self._executor, job)
+    def run(self, job: Callable[[], Result]) -> asyncio.Future[Result]:
+        return asyncio.get_running_loop().run_in_executor(self._executor, job)
 
 
-# Python runs one thread at a time, so more of them would only slow the loop.
 DECIDING, READING, COPYING = Pool(3, "deciding"), Pool(3, "reading"), Pool(2, "copying")
+
+
+class Lane:
+    """One session's way into the threads. A command waits only for the job that is running."""
+
+    def __init__(self) -> None:
+        self._running, self._reads = asyncio.Lock(), asyncio.Lock()
+
+    @property
+    def is_busy(self) -> bool:
+        return self._running.locked()
+
+    async def decide(self, job: Callable[[], Result]) -> Result:
+        return await self._run(DECIDING, job)
+
+    async def read(
+        self, job: Callable[[], Result], check: Callable[[], Awaitable[None]] | None = None
+    ) -> Result:
+        """`check` may raise, once the read's turn has come, to spare one that nobody waits for."""
+        async with self._reads:
+            if check:
+                await check()
+            return await self._run(READING, job)
+
+    async def _run(self, pool: Pool, job: Callable[[], Result]) -> Result:
+        await self._running.acquire()
+        # A thread cannot be stopped, so its turn lasts until it ends, even if the caller has gone.
+        running = pool.run(job)
+        running.add_done_callback(lambda _: self._running.release())
+        return await asyncio.shield(running)

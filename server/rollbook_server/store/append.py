@@ -19,7 +19,7 @@ from rollbook_server.projections import COMMANDS
 from rollbook_server.store.database import Database, Direct, store_errors
 from rollbook_server.store.rows import Rows, Target, joined
 from rollbook_server.store.schema import sessions
-from rollbook_server.store.writing import as_json, postgres_write, write_rows
+from rollbook_server.store.writing import MANY_ROWS, as_json, postgres_write, write_rows
 from rollbook_server.tables import Row
 
 CHANNEL = "rollbook"
@@ -33,6 +33,7 @@ _PLANNING = {
     "jit": "off",
     "plan_cache_mode": "force_generic_plan",
 }
+Parameters = list[str | bytes]
 Result = AsyncCursor[tuple[object, ...]]
 
 _COMMANDS = COMMANDS.table
@@ -122,16 +123,23 @@ class PostgresWriter:
         self._connection: Direct | None = None
 
     async def write(self, batch: Sequence[Append]) -> set[str]:
-        rows = joined([each.rows for each in batch])
-        targets = tuple(sorted(rows, key=lambda each: (each.table.name, each.action)))
-        claims = msgspec.json.encode([each.claim() for each in batch]).decode()
-        parameters = [claims, *[as_json(each, rows[each]) for each in targets], self._server]
+        large = any(each.head.seq - each.after.seq > MANY_ROWS for each in batch)
+        sql, parameters = (
+            await asyncio.to_thread(self._query, batch) if large else self._query(batch)
+        )
         with store_errors():
             if self._connection is None or self._connection.closed:
                 self._connection = await self._connect()
             send = _send_pooled if self._connection.pooled else _send_prepared
-            result = await send(self._connection, _statement(targets), parameters)
+            result = await send(self._connection, sql, parameters)
             return set(str((await result.fetchall())[0][0]).split())
+
+    def _query(self, batch: Sequence[Append]) -> tuple[str, Parameters]:
+        rows = joined([each.rows for each in batch])
+        targets = tuple(sorted(rows, key=lambda each: (each.table.name, each.action)))
+        claims = msgspec.json.encode([each.claim() for each in batch]).decode()
+        written = [as_json(each, rows[each]) for each in targets]
+        return _statement(targets), [claims, *written, self._server]
 
     async def _connect(self) -> Direct:
         connection = await self._database.direct()
@@ -145,11 +153,11 @@ class PostgresWriter:
             await self._connection.close()
 
 
-async def _send_prepared(connection: Direct, sql: str, parameters: list[str]) -> Result:
+async def _send_prepared(connection: Direct, sql: str, parameters: Parameters) -> Result:
     return await connection.execute(sql, parameters, prepare=True)
 
 
-async def _send_pooled(connection: Direct, sql: str, parameters: list[str]) -> Result:
+async def _send_pooled(connection: Direct, sql: str, parameters: Parameters) -> Result:
     """Still one round trip, but planned each time, under settings that end with the transaction."""
     try:
         async with connection.pipeline():

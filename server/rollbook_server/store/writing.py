@@ -12,6 +12,7 @@ from sqlalchemy.dialects import sqlite
 from rollbook_server.store.rows import Rows, Target
 from rollbook_server.tables import Row
 
+MANY_ROWS = 500
 _TYPES = {str: "text", int: "bigint", bool: "boolean"}
 
 
@@ -25,9 +26,13 @@ def write_rows(connection: Connection, rows: Rows) -> None:
             connection.execute(_sqlite_write(target), values)
 
 
-def as_json(target: Target, rows: list[Row]) -> str:
+def as_json(target: Target, rows: list[Row]) -> bytes:
     """The parameter of `postgres_write`: an array for each row, since names cost more to read."""
-    return msgspec.json.encode([*map(_values_of(target), rows)]).decode()
+    values = map(_values_of(target), rows)
+    if len(rows) < MANY_ROWS:
+        return msgspec.json.encode([*values])
+    # A call for each, since no other thread runs during one.
+    return msgspec.json.encode([msgspec.Raw(msgspec.json.encode(each)) for each in values])
 
 
 def _columns(target: Target) -> list[Column[Any]]:
@@ -40,14 +45,15 @@ def _values_of(target: Target) -> Callable[[Row], object]:
 
 
 def postgres_write(target: Target, parameter: str, where: str = "true") -> str:
-    """SQL that applies the rows. One text parameter is far cheaper to send than a parameter for
+    """SQL that applies the rows. One parameter is far cheaper to send than a parameter for
     each value."""
     table, key = target.table, ", ".join(target.table.primary_key.columns.keys())
     values = ", ".join(
         f'CAST(item ->> {place} AS {_TYPES[each.type.python_type]}) AS "{each.name}"'
         for place, each in enumerate(_columns(target))
     )
-    source = f"(SELECT {values} FROM jsonb_array_elements(CAST({parameter} AS jsonb)) item) AS new"
+    items = f"jsonb_array_elements(CAST(convert_from({parameter}, 'UTF8') AS jsonb))"
+    source = f"(SELECT {values} FROM {items} AS item) AS new"
     if target.action == "delete":
         return (
             f"DELETE FROM {table.name} WHERE ({key}) IN (SELECT {key} FROM {source} WHERE {where})"
