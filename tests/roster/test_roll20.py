@@ -122,3 +122,7 @@ def test_what_was_never_filled_in_is_assumed_or_left_out_with_a_note():
 )
 def test_a_doubtful_export_is_refused_with_the_field_and_the_cause(data, words):
     assert words in refusal(data)
+
+
+def test_an_export_may_be_pasted_in_a_code_fence():
+    assert read_roster(b"```json\n%s\n```\n" % as_json(EXPORT)) == read_roster(as_json(EXPORT))

@@ -62,18 +62,11 @@ def test_a_short_file_keeps_its_accents(name, encoding):
     assert roster.characters[0]["name"] == name
 
 
-@pytest.mark.parametrize("name", ["李逍遥", "Мира", "ÀÉÎ"])
-def test_utf_8_keeps_names_in_any_script(name):
-    for rows in ([["Name"], [name]], [ROWS[0], [name, *ROWS[1][1:]], ROWS[2]]):
+@pytest.mark.parametrize("name", ["铃概鹃竿", "党牢肥立", "דוד", "Мира", "ÀÉÎ"])
+def test_utf_8_is_read_as_such_however_rare_its_letters(name):
+    wordy = [["Name", "Level", "Class"], [name, 3, "Mage"], ["Bo", 2, "Thief"]]
+    for rows in ([["Name"], [name]], [ROWS[0], [name, *ROWS[1][1:]], ROWS[2]], wordy):
         assert read_roster(as_csv(rows)).characters[0]["name"] == name
-
-
-@pytest.mark.parametrize("name", ["铃概鹃竿", "דוד"])
-def test_rare_letters_are_sure_with_a_mark_and_never_garbled_in_silence_without(name):
-    text = f"Name,Level,Class\n{name},3,Mage\nBo,2,Thief\n"
-    assert read_roster(text.encode("utf-8-sig")).characters[0]["name"] == name
-    plain = read_roster(text.encode())
-    assert plain.characters[0]["name"] == name or "Windows-1252" in plain.notes[0]
 
 
 def test_a_row_wider_than_any_spreadsheet_is_refused():

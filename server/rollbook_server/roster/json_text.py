@@ -1,10 +1,14 @@
 """JSON as a person may have edited it."""
 
 import json
+import re
 from collections.abc import Callable
 from typing import Any
 
 from rollbook_server.roster.cells import bad_roster, quoted
+
+# A code fence, as round a file that was pasted in a chat. Its lines stay, empty.
+_FENCE = re.compile(r"^```[a-z]*", re.MULTILINE)
 
 
 def read_json(text: str, fix: str, key: Callable[[str], str] = str) -> object:
@@ -18,7 +22,7 @@ def read_json(text: str, fix: str, key: Callable[[str], str] = str) -> object:
         return fields
 
     try:
-        return json.loads(text, object_pairs_hook=without_repeats)
+        return json.loads(_FENCE.sub("", text), object_pairs_hook=without_repeats)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise bad_roster(f"The JSON is broken at {place}: {error.msg}. {fix}") from None

@@ -28,7 +28,9 @@ _OTHER_KINDS = {
     rb"\x89PNG|\xff\xd8\xff": "a picture",
 }
 # An export is known by its "core" even behind other text, so that the mistake is put as JSON's.
-_JSON = re.compile(r"""\A\s*(\{\s*["'}]|\[\s*[\[{\]])|"core"\s*:\s*\{|"format"\s*:""")
+_JSON = re.compile(
+    r"""\A\s*(?:```[a-z]*\s*)?(\{\s*["'}]|\[\s*[\[{\]])|"core"\s*:\s*\{|"format"\s*:"""
+)
 _DEFAULT_LIMITS = Limits()
 _NOTHING_AROUND = Surroundings(0, {})
 

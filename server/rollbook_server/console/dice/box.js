@@ -85,7 +85,9 @@ export class DiceBox {
           (id) => (this.#character = id),
           { "aria-label": "Whose attributes" },
         ),
-      error ? hint(error) : value && [read, oddsView(this.table.state, "RollDice", value)],
+      // Until one is picked, the picker says what is missing.
+      error && (rollers.length < 2 || args.character) && hint(error),
+      value && [read, oddsView(this.table.state, "RollDice", value)],
     ];
   }
 
