@@ -165,6 +165,11 @@ def test_an_open_sheet_shows_a_hidden_spell_only_to_the_gm_and_its_player(table,
     assert "s7" not in readable(table, BEN)
 
 
+def test_taking_off_a_hidden_spell_that_was_never_there_tells_the_player_nothing(table):
+    table.given(mage("imp", owner=BEN), do("EditCharacter", character="imp", spells={"s7": None}))
+    assert "s7" not in readable(table, BEN)
+
+
 def test_one_who_knows_the_spell_does_not_see_it_on_anothers_sheet(table):
     assert readers(table.when(mage("imp", owner=BEN, spells={"s7": 5}))) == {GM: 5, BEN: 5}
 

@@ -84,9 +84,10 @@ class EditCharacter(OnCharacters, frozen=True):
             spells=merged(old.all_spells, self.spells),
             hidden_spells={},
         )
-        if hidden_among(play, [*self.spells, *(self.by.spells if self.by else ())]):
-            # A spell that is only taken off, or was never there, is not the player's to hear of.
-            play.conceal(GM_ONLY)
+        if hidden := hidden_among(play, [*self.spells, *(self.by.spells if self.by else ())]):
+            # The player may hear only of spells that the sheet has, or had.
+            theirs = hidden <= {*old.all_spells, *new.spells}
+            play.conceal(old.gm_and_owner if theirs else GM_ONLY)
         if self.gm_notes is not UNSET:
             play.conceal(GM_ONLY)
         if self.default_defence is not UNSET:
