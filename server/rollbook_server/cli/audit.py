@@ -23,6 +23,8 @@ def audit(file: Annotated[Path, typer.Argument(help="A whole export, which is a 
     """Decide each command of an export again. Exits with 0 if all went by the rules, else 1."""
     rules, limits = reported_packs().rules, settings_from().limits
     with plain_failures(), file.open("rb") as export:
+        if not export.seekable():
+            fail(f"{file} is a pipe, and an audit reads its file more than once. Save it first.")
         try:
             with progress_bar() as bar:
                 read = bar.wrap_file(export, file.stat().st_size, description="Verifying")
