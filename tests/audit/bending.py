@@ -16,6 +16,7 @@ from rollbook_domain.kernel.model.mends import Rollback, rolled_back
 from rollbook_domain.kernel.table.witnessing import AdmitWitness
 from rollbook_domain.pack import Modifier
 from rollbook_domain.packs.characters import Damaged, hurt
+from rollbook_domain.packs.characters.creation import CharacterCreated
 from rollbook_server.cli.main import app
 from rollbook_server.ledger import commits
 
@@ -61,6 +62,14 @@ def omission():
 
 def addition():
     return _events(lambda event: [event] * (1 + isinstance(event, Damaged)))
+
+
+def forgetful():
+    def unskilled(event):
+        made = isinstance(event, CharacterCreated)
+        return [replace(event, sheet=replace(event.sheet, skills={})) if made else event]
+
+    return _events(unskilled)
 
 
 def secrecy():

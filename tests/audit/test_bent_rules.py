@@ -106,3 +106,9 @@ def test_a_bend_is_found_though_it_was_undone_and_forked_from(store):
         session.give("Attack", id="bent", **STRIKE)
     at = session.give("Undo")[-1].seq
     assert audited(session.fork(at).export()).bent.id == "bent"
+
+
+def test_a_field_that_the_first_release_had_may_not_be_left_at_its_default(old_session):
+    with bending.as_first_released(), bending.forgetful():
+        old_session.give("CreateCharacter", id="bent", character="a", name="A", skills={"lore": 5})
+    assert "sheet.skills.lore is null, and should be 5" in said(audited(old_session.export()))

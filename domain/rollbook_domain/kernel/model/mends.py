@@ -21,10 +21,10 @@ class Mend(Struct, frozen=True):
 
 
 class Rollback(Struct):
-    """The rules of `release`, with the later mends in `but`. `met` gathers those rolled back."""
+    """Of the mends since `release`: all, or `only` some. `met` gathers those that came up."""
 
     release: Release
-    but: frozenset[Mend] = frozenset()
+    only: set[Mend] | None = None
     met: dict[Mend, None] = {}
 
 
@@ -36,7 +36,9 @@ def mended(release: Release, rule: str) -> bool:
     if (back := _rollback.get()) is None:
         return True
     mend = Mend(release, rule)
-    if RELEASES.index(release) <= RELEASES.index(back.release) or mend in back.but:
+    if RELEASES.index(release) <= RELEASES.index(back.release):
+        return True
+    if back.only is not None and mend not in back.only:
         return True
     back.met[mend] = None
     return False

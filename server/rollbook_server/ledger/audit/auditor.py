@@ -22,7 +22,7 @@ from rollbook_server.ledger.audit.again import decided_again
 from rollbook_server.ledger.audit.differences import agree, first_difference, shortened
 from rollbook_server.ledger.audit.indexed import IndexedExport, Unauditable
 from rollbook_server.ledger.audit.playback import Playback
-from rollbook_server.ledger.audit.releases import EVENTS_OF
+from rollbook_server.ledger.audit.releases import EVENTS_OF, as_written_by
 from rollbook_server.ledger.audit.unlogged import Unlogged, possibilities
 from rollbook_server.ledger.verify import Report
 
@@ -65,9 +65,9 @@ class _Reading:
         known = self.release and EVENTS_OF[self.release]
         return known is None or all(line.event.stored_as in known for line in commit)
 
-    def gives(self, commit: list[Line], *, but: Mend | None = None) -> bool:
+    def gives(self, commit: list[Line], only: set[Mend] | None = None) -> bool:
         return any(
-            isinstance(due := self._decided(commit, each, but), list) and agree(commit, due)
+            isinstance(due := self._decided(commit, each, only), list) and agree(commit, due)
             for each in possibilities(commit, self._limits)
         )
 
@@ -81,12 +81,14 @@ class _Reading:
             self.past.advance(commit)
 
     def _decided(
-        self, commit: list[Line], unlogged: Unlogged, but: Mend | None
+        self, commit: list[Line], unlogged: Unlogged, only: set[Mend] | None
     ) -> list[Line] | str:
-        kept = frozenset([but] if but else [])
         try:
-            with rolled_back(self.release and Rollback(self.release, kept, self.met)):
-                return decided_again(self._export, self.past, commit, unlogged)
+            with rolled_back(self.release and Rollback(self.release, only, self.met)):
+                due = decided_again(self._export, self.past, commit, unlogged)
+                if self.release is None or due == commit:
+                    return due
+                return [as_written_by(self.release, line) for line in due]
         except Refusal as refusal:
             return f"The rules refuse it: {refusal.message}"
         except Exception as error:
@@ -130,7 +132,7 @@ def _note_mends(audit: Audit, then: _Reading, today: _Reading, commit: list[Line
     if then.release is None or today.gives(commit):
         return
     audit.older[then.release] += 1
-    needed = [each for each in [*then.met] if not then.gives(commit, but=each)]
+    needed = [each for each in [*then.met] if not then.gives(commit, then.met.keys() - {each})]
     # Where no mend of its own rules accounts for it, the state differed before it came.
     for mend in needed or then.folded:
         audit.mends.setdefault(mend, []).append(commit[0].seq)
