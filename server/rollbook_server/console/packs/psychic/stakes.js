@@ -23,10 +23,12 @@ export function cautionFor(state, type) {
   if (type === "PsychicDuel")
     return "The enemy sees your bid before making theirs. Whoever rolls lower is psyked out for the battle.";
   if (type !== "Bid") return undefined;
-  const seen = state.battle?.contest?.power
+  const { contest, waiting_for: waiting = [] } = state.battle ?? {};
+  const blind = waiting.length === 1 && Object.keys(contest?.bids ?? {}).length === 0;
+  const seen = contest?.power
     ? "Your bid is secret until both are in, and so is theirs."
     : "Your bid is open.";
-  return `${stakeOf(state)} Each force card adds 1 to your d6, and is spent win or lose. ${seen}`;
+  return `${stakeOf(state)} Each force card adds 1 to your d6, and is spent win or lose. ${seen}${blind ? " The odds count theirs as 0." : ""}`;
 }
 
 /**
