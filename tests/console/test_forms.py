@@ -29,7 +29,7 @@ def test_a_sheet_is_read_as_typed_and_what_cannot_be_is_pointed_at(visit, table)
         "summary",
     ).first
     more.click()
-    form.shows("players do not know that it is there", "but none of its numbers")
+    form.shows("Players do not know that it is there", "but none of its numbers")
     form.fill({"Actions a round": 0})
     more.click()
     refuses(form, "Actions a round: the least is 1.")
@@ -221,7 +221,7 @@ def test_force_is_chosen_anew_for_each_thwart_and_a_battle_ends_with_its_result(
     screen.dialog("End battle").submit()
     result = blue.region("How the last battle ended")
     expect(result.find("tbody tr").filter(has_text="Blue").locator("td")).to_have_text(
-        ["Blue", "1", "1"]
+        ["Blue", "1"]
     )
 
 

@@ -133,6 +133,9 @@ def harvest(member, socket, start, *, only=None, every=1):
     if only is None:
         rest = [("Bid", {"side": "blue"}), ("Defend", {"character": "ogre", "move": "dodge"})]
         previews = [{"json": command(type, **args)} for type, args in rest]
+        # With faces, a preview names the rolls that they lead to.
+        faces = [{**command(type, **args), "dice": [6] * 12} for type, args in [*rest, *PROBES]]
+        previews += [{"json": each} for each in faces]
         found["POST", f"{S}/preview"] += "".join(
             fetch(member, ("POST", f"{S}/preview"), r) for r in previews
         )

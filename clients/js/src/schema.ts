@@ -2275,9 +2275,6 @@ export interface BattleEnded {
   standing: {
     [k: string]: number;
   };
-  lost: {
-    [k: string]: number;
-  };
 }
 export interface UnitsDeployed {
   units: Unit[];
@@ -2827,9 +2824,6 @@ export interface Witness {
 }
 export interface Result {
   standing: {
-    [k: string]: number;
-  };
-  lost: {
     [k: string]: number;
   };
 }

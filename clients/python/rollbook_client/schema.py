@@ -97,7 +97,6 @@ class Attributes(TypedDict):
 
 class BattleEnded(TypedDict):
     standing: Mapping[str, int]
-    lost: Mapping[str, int]
 
 
 class BattleTurnEnded(TypedDict):
@@ -1470,7 +1469,6 @@ class Rest(TypedDict):
 
 class Result(TypedDict):
     standing: Mapping[str, int]
-    lost: Mapping[str, int]
 
 
 class RetireCharacter(TypedDict):

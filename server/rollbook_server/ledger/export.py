@@ -17,6 +17,7 @@ from rollbook_server.ledger.unreadable import (
     Unsound,
     check_title,
     loosely,
+    plainly,
     unfenced,
 )
 
@@ -115,4 +116,4 @@ def _decode(number: int, text: bytes, kind: type[Part]) -> Part:
         loosely(text)
     except Unreadable as error:
         raise Unreadable(f"Line {number}: {error}.") from None
-    raise Unsound(f"Line {number}: it is altered ({cause}).")
+    raise Unsound(f"Line {number}: it is altered ({plainly(cause)}).")

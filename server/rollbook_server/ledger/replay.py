@@ -15,7 +15,7 @@ from rollbook_domain.kernel.rulebook import Rulebook
 from rollbook_server.ledger.codec import Record, UnknownEvent, read_record
 from rollbook_server.ledger.entry import Entry
 from rollbook_server.ledger.export import read_export
-from rollbook_server.ledger.unreadable import Unsound
+from rollbook_server.ledger.unreadable import Unsound, plainly
 
 
 def read_commits(file: IO[bytes], rules: Rulebook) -> Iterator[list[Record | Entry]]:
@@ -28,7 +28,9 @@ def read_commits(file: IO[bytes], rules: Rulebook) -> Iterator[list[Record | Ent
         try:
             commit.append(part if part.body is None else read_record(part, rules))
         except (UnknownEvent, msgspec.DecodeError) as error:
-            raise Unsound(f"Line {number}: entry {part.seq} cannot be read. {error}") from None
+            raise Unsound(
+                f"Line {number}: entry {part.seq} cannot be read. {plainly(error)}"
+            ) from None
         if part.seq == part.last:
             yield commit
             commit = []

@@ -34,6 +34,19 @@ def unfenced(text: bytes) -> bytes:
     return text
 
 
+def plainly(error: Exception) -> str:
+    """The decoder's own words for a wrong shape quote types, patterns and paths."""
+    if not isinstance(error, msgspec.ValidationError):
+        return str(error)
+    cause, _, path = str(error).partition(" - at ")
+    if named := re.fullmatch("Object (missing required|contains unknown) field (.*)", cause):
+        return f"{named[2]} {'is missing' if named[1][0] == 'm' else 'does not belong there'}"
+    if not cause.startswith(("Expected ", "Invalid ")):
+        return cause
+    fields = re.findall(r"\.(\w+)", path)
+    return f"{f'`{fields[-1]}`' if fields else 'it'} is not as Rollbook writes it"
+
+
 def loosely(text: bytes) -> object:
     """The JSON, whatever its shape. The message has no full stop or capital."""
     try:

@@ -29,6 +29,9 @@ def fault_in(
     left out."""
     for fault in _Search(subject, known, null_omits).faults(value, type_of(kind), ""):
         return fault
+    if str(error).startswith(("Expected `", "Invalid ", "Object ")):
+        # An installed pack may use a type that is not known here.
+        return f"{subject} has a value that is not as its entry in /openapi.json says."
     # Each part is well formed, so the words are a rule's own, from a `__post_init__`.
     return re.sub(r" - at (`key` in )?`\$.*`$", "", str(error)).rstrip(".") + "."
 

@@ -72,16 +72,14 @@ class _ResultKept(GameEvent, frozen=True):
 
 
 class BattleEnded(EndsTurn, frozen=True):
-    """The battle is cleared away. `standing` counts the units that each side had left, and
-    `lost` those that had been removed."""
+    """The battle is cleared away. `standing` counts the units that each side had left."""
 
     aggregate = BATTLE
 
     standing: dict[str, int]
-    lost: dict[str, int] = {}
 
     def implies(self) -> Sequence[GameEvent]:
-        return [_ResultKept(Result(self.standing, self.lost))]
+        return [_ResultKept(Result(self.standing))]
 
     def apply_to(self, battle: Battle | None) -> None:
         return None
@@ -140,11 +138,7 @@ class EndBattle(BattleCommand, frozen=True):
     def decide(self, play: Play) -> None:
         battle = battle_of(play)
         left = [unit.side for unit in battle.units.values() if unit.alive]
-        gone = [unit.side for unit in battle.units.values() if not unit.alive]
-        standing, lost = (
-            {side: each.count(side) for side in battle.sides} for each in (left, gone)
-        )
-        play.record(BattleEnded(standing, lost))
+        play.record(BattleEnded({side: left.count(side) for side in battle.sides}))
 
     def warning(self, play: Play) -> str | None:
         battle = battle_of(play)

@@ -161,10 +161,9 @@ def sides_of(battle: Battle, member: Member) -> list[str]:
 
 
 class Result(Value, frozen=True):
-    """How a battle ended: each side's units that still stood, and those that it had lost."""
+    """How a battle ended: how many units each side had left."""
 
     standing: dict[str, int]
-    lost: dict[str, int]
 
 
 def awaited(battle: Battle, member: Member) -> list[str]:

@@ -20,7 +20,7 @@ from rollbook_domain.kernel.table.packs import PacksEnabled
 from rollbook_server.ledger.codec import UnknownEvent, line_reader
 from rollbook_server.ledger.entry import Entry
 from rollbook_server.ledger.export import read_export
-from rollbook_server.ledger.unreadable import Newer, Unsound
+from rollbook_server.ledger.unreadable import Newer, Unsound, plainly
 
 _RECENT_LINES = 4096
 _read_entry = msgspec.json.Decoder(Entry).decode
@@ -88,7 +88,8 @@ class IndexedExport:
             raise Newer(f"Entry {entry.seq}: {error}") from None
         except (msgspec.DecodeError, LookupError, TypeError) as error:
             raise Unauditable(
-                f"Entry {entry.seq} cannot be read by the rules that are installed here ({error}). "
+                f"Entry {entry.seq} cannot be read by the rules that are installed here "
+                f"({plainly(error)}). "
                 "If the host has a later release of Rollbook or of a pack, install that."
             ) from None
 

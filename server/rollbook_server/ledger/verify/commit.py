@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from rollbook_server.ledger.entry import Entry, Head, commitment_to, header_hash
+from rollbook_server.ledger.unreadable import plainly
 from rollbook_server.ledger.verify.forms import (
     EVERYONE,
     MAX_INTEGER,
@@ -99,7 +100,7 @@ class Commit:
             body, event = read_body(text)
             sent = read_sent(event) if isinstance(event, CommandGiven) else None
         except (ValueError, msgspec.DecodeError, RecursionError) as error:
-            raise BadEntry(seq, f"cannot be read ({error})") from None
+            raise BadEntry(seq, f"cannot be read ({plainly(error)})") from None
         signed = Signed(body.time, body.member, body.command)
         same = not self.types or signed == self.signed
         need(same, seq, "has another time, member or command than the rest of its commit")

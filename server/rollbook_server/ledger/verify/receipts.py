@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from rollbook_server.ledger.entry import GENESIS, Entry, Head
 from rollbook_server.ledger.receipt import Receipt, SignedHead, head_statement, receipt_statement
-from rollbook_server.ledger.unreadable import Unsound, check_title, unfenced
+from rollbook_server.ledger.unreadable import Unsound, check_title, plainly, unfenced
 from rollbook_server.ledger.verify.audiences import admits
 from rollbook_server.ledger.verify.commit import Commit, Declared, Run, Signed, check_header
 from rollbook_server.ledger.verify.declarations import resolve
@@ -99,7 +99,7 @@ def _decoded(data: bytes, kind: type[File], title: str) -> File:
         file = msgspec.json.decode(text, type=kind)
         check_plain(text, file)
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
-        raise Unsound(f"something is altered ({error})") from None
+        raise Unsound(f"something is altered ({plainly(error)})") from None
     if not is_name(file.session):
         raise Unsound("the session is malformed")
     return file

@@ -56,8 +56,8 @@ const kept = ({ state, isGm, you }) =>
 const KEPT = { legal: { target: kept, targets: kept } };
 
 export const SECRECY = {
-  hidden: "Hidden: players do not know that it is there.",
-  veiled: "Veiled: players see its name and conditions, but none of its numbers.",
+  hidden: "Players do not know that it is there.",
+  veiled: "Players see its name and conditions, but none of its numbers.",
 };
 
 /** A sheet has room for some things that only magic uses. @type {Layout} */

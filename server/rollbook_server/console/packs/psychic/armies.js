@@ -12,7 +12,6 @@ import {
   libraryButton,
   nameOf,
   openCommand,
-  own,
   panel,
   sideName,
   signed,
@@ -123,8 +122,8 @@ export function resultView({ battle_result: result }) {
   return panel("How the last battle ended", null,
     left.length === 1 && h("p", null, h("b", null, sideName(left[0])), " alone has units left."),
     dataTable("Units of each side",
-      ["Side", "Standing", "Lost"],
-      sides.map((side) => [sideName(side), result.standing[side], own(result.lost, side) ?? "—"]),
+      ["Side", "Units left"],
+      sides.map((side) => [sideName(side), result.standing[side]]),
     ),
   );
 }

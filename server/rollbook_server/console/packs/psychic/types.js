@@ -34,7 +34,7 @@
  * @property {string[]} dazed
  * @property {string[]} deploying
  *
- * @typedef {{standing: Record<string, number>, lost: Record<string, number>}} Result
+ * @typedef {{standing: Record<string, number>}} Result
  * @typedef {{powers: Record<string, Power>, battle: Battle | null, battle_result: Result | null}} Parts
  * @typedef {import("/console/pack.js").Scene<Parts>} Scene
  * @typedef {Scene["state"]} State
