@@ -149,6 +149,7 @@ def harvest(member, socket, start, *, only=None, every=1):
 @pytest.fixture(scope="module")
 def table(sqlite_server):
     gm, ana, ben, wim = sqlite_server.new_table()
+    gm.give("SetOptions", entered_dice="anyone")
     with ExitStack() as stack:
         sockets = [stack.enter_context(each.socket(proofs=True)) for each in (ben, wim, gm)]
         start = sockets[0].position
