@@ -1,6 +1,6 @@
 """Sessions to measure on, written straight to a database by the server's own rules and rows."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -34,6 +34,9 @@ RULES = Rulebook(BUILT_IN)
 _LIMITS = Limits()
 _COMMITS_A_WRITE = 1_000
 
+# For a log of so many events, the commands to give first, each with the number of its seat.
+Script = Callable[[int], Iterator[tuple[int, Command]]]
+
 
 class Table(Struct, frozen=True):
     """`tokens` are the GM's and four players'. `stride` is the entries that a command adds."""
@@ -55,7 +58,7 @@ class Shelf:
     def __init__(self, url: str) -> None:
         self.url, self.database = url, Database(url)
         self._creator = SessionCreator(self.database, migrate(self.database).key, _LIMITS, RULES)
-        self._originals: dict[tuple[int, int], Table] = {}
+        self._originals: dict[tuple[int, int, Script | None], Table] = {}
 
     def close(self) -> None:
         self.database.close()
@@ -73,13 +76,12 @@ class Shelf:
         characters: int = CHARACTERS,
         events: int = 0,
         without: Collection[object] = (),
+        script: Script | None = None,
     ) -> list[Table]:
         """Each has at least that many events. `without` names SQL tables to leave uncopied."""
-        if (characters, events) not in self._originals:
-            self._originals[characters, events] = _Scribe(self.database, self._creator).write(
-                characters, events
-            )
-        original = self._originals[characters, events]
+        if (kind := (characters, events, script)) not in self._originals:
+            self._originals[kind] = _Scribe(self.database, self._creator).write(*kind)
+        original = self._originals[kind]
         copies = [{"copy": new_session_id()} for _ in range(count)]
         with self.database.writing() as connection:
             for table in metadata.sorted_tables:
@@ -106,7 +108,7 @@ class _Scribe:
         self._current = HeadState(self._log.state_at(found[0].seq), *found)
         self._waiting: list[Rows] = []
 
-    def write(self, characters: int, events: int) -> Table:
+    def write(self, characters: int, events: int, script: Script | None) -> Table:
         session = self._gm.session
         tokens = [self._gm.token, *[new_token() for _ in range(1, SEATS)]]
         for number, token in enumerate(tokens[1:], 1):
@@ -115,6 +117,8 @@ class _Scribe:
         self._give(
             CreateCharacter(character="hero", name="Hero", hp=20, sdc=FULL_SDC, copies=characters)
         )
+        for seat, command in script(events) if script else ():
+            self._give(command, seat)
         given = stride = 0
         while not given or self._current.head.seq < events:
             blow = ApplyDamage(target=f"hero-{given % characters + 1}", amount="2d6")
@@ -122,10 +126,10 @@ class _Scribe:
         self._flush()
         return Table(session, tuple(tokens), self._current.state, stride)
 
-    def _give(self, command: Command) -> Commit:
-        gm = self._current.state.table.members[self._gm.member]
+    def _give(self, command: Command, seat: int = 0) -> Commit:
+        member = [*self._current.state.table.members.values()][seat]
         order = server_order(new_command_id(), command, _LIMITS, RULES)
-        commit, self._current = self._current.decide(gm, order, self._log, _LIMITS)
+        commit, self._current = self._current.decide(member, order, self._log, _LIMITS)
         self._waiting.append(all_rows(commit, self._gm.session))
         if len(self._waiting) >= _COMMITS_A_WRITE:
             self._flush()
