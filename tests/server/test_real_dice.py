@@ -50,3 +50,27 @@ def test_spare_faces_are_accepted_and_named_each_time_that_a_command_is_sent(tab
     command = {"id": "blow", "type": "Attack", "args": ATTACK, "dice": dice}
     for _ in range(2):
         assert ok(ana.request("POST", "/commands", json=command)).get("unused_dice") == unused
+
+
+@pytest.mark.parametrize(
+    ("entered", "change", "dice", "unused"),
+    [
+        ([15, 3, 4], {"args": {}}, [7], [7]),
+        ([15, 3, 4], {"args": {"damage": "2d6+1"}}, [5, 6], [5, 6]),
+        ([15, 3, 4], {"args": {"damage": "3d6"}}, [5, 6], [6]),
+        ([15, 3, 4], {"args": {"damage": "3d6"}}, [5], []),
+        ([15, 3, 4], {"faces": [15, 5, 6]}, [5, 6], [5, 6]),
+        ([2], {"faces": [15]}, [5, 6, 1], [1]),
+        ([2], {"faces": [15, 5, 6]}, [5, 6], [5, 6]),
+    ],
+)
+def test_a_correction_accepts_spare_faces_and_names_them(table, entered, change, dice, unused):
+    gm, _ = table
+    gm.give("Attack", id="blow", **ATTACK, dice=entered)
+    args = {"command": "blow", **change, "accept_dropped": True}
+    foreseen = preview(gm, "Correct", args, dice)
+    assert foreseen["unused_dice"] == unused
+    assert ("give `faces`" in foreseen.get("warning", "")) == (unused == dice)
+    command = {"id": "fix", "type": "Correct", "args": args, "dice": dice}
+    for _ in range(2):
+        assert ok(gm.request("POST", "/commands", json=command)).get("unused_dice", []) == unused

@@ -23,10 +23,12 @@ from rollbook_domain.kernel.dice.expression import Expression
 from rollbook_domain.kernel.dice.forecast import PathDice, every_path
 from rollbook_domain.kernel.dice.odds import Distribution, distribution
 from rollbook_domain.kernel.dice.showing import reading
+from rollbook_domain.kernel.dice.sources import BadFaces
 from rollbook_domain.kernel.history.correction import Revising
 from rollbook_domain.kernel.history.exposure import Seen, already_seen
+from rollbook_domain.kernel.history.leftovers import unused_dice
 from rollbook_domain.kernel.history.naming import Named, named
-from rollbook_domain.kernel.history.retelling import Dropped, Rehearsal, rehearse
+from rollbook_domain.kernel.history.retelling import Dropped, Rehearsal, Revision, rehearse
 from rollbook_domain.kernel.history.reuse import dice_for
 from rollbook_domain.kernel.history.secrets import Opens, OpenSecrets
 from rollbook_domain.kernel.history.shortening import UndoKeepingCorrections, corrections_missing
@@ -49,6 +51,10 @@ _MOST_WORK = 30_000
 # Enough of a commit's lines to say what it did.
 _NAMING = 20
 _NO_REMEDY = "With no remedy the ruling goes on the record, but the game stays as it is."
+_NOT_FACES = (
+    "`dice` serves only for dice that were never rolled. To change faces that were entered, give "
+    "`faces` among the arguments of Correct."
+)
 _UNCORRECTED = (
     "This gives the game as it stood at line {}, without what was corrected later, at line {}."
 )
@@ -117,7 +123,11 @@ def preview(state: State, asker: Member, order: Order, past: Past, limits: Limit
         return _with_rolls(found, begin(known, asker, order, dice, past, limits), order, dice)
     play = begin(state, asker, order, PathDice(), past, limits)
     if isinstance(command, Revising) and (revision := command.revision(play)):
-        return _revision(state, play, rehearse(play, revision))
+        found = _revision(state, play, rehearse(play, revision))
+        if order.dice is None:
+            return found
+        again = begin(state, asker, order, PathDice(), past, limits)
+        return _with_leftovers(found, again, order, revision)
     if isinstance(command, OpenSecrets):
         told, opens = command.opens(play)
         return Preview(consequences=[told], opens=opens)
@@ -138,6 +148,17 @@ def _with_rolls(found: Preview, play: Play, order: Order, dice: AskingDice) -> P
         return replace(found, rolls=dice.asked)
     unused = unused_faces(order.dice or (), draft_of(play).lines)
     return replace(found, rolls=dice.asked, unused_dice=unused)
+
+
+def _with_leftovers(found: Preview, play: Play, order: Order, revision: Revision) -> Preview:
+    if not found.needs_dice:
+        warning = f"{found.warning or ''} {_NOT_FACES}".strip() if order.dice else found.warning
+        return replace(found, rolls=[], unused_dice=[*(order.dice or ())], warning=warning)
+    try:
+        rehearse(play, revision, order.dice)
+    except BadFaces:
+        return found
+    return replace(found, unused_dice=unused_dice(order, draft_of(play).lines))
 
 
 def _rewound(play: Play) -> Rewound | None:

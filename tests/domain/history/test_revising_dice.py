@@ -25,11 +25,6 @@ def test_a_face_that_was_entered_wrongly_is_corrected_for_good(table):
     assert table.rolls[0].faces == (7, 2)
 
 
-def test_dice_sent_in_place_of_faces_are_refused_and_not_ignored(table):
-    table.when(damage("ghoul", "1d20"), id="hit", entered=[17])
-    table.refuses(Correct("hit", args={}), "dice_unused", entered=[7])
-
-
 def test_the_servers_faces_are_never_changed(table):
     table.when(damage("ghoul", "1d6"), id="hit").refuses(Correct("hit", faces=(1,)), "not_entered")
     table.when(DART, id="dart", entered=[61])

@@ -1,6 +1,7 @@
 """Goes back to before an old command, changes it, and decides the later ones again."""
 
-from typing import Any, Literal
+from collections.abc import Sequence
+from typing import Any, Literal, cast
 
 import msgspec
 from msgspec import Struct
@@ -11,7 +12,7 @@ from rollbook_domain.kernel.deciding.envelope import check_arguments, read_comma
 from rollbook_domain.kernel.deciding.play import Play, dice_of, draft_of, retelling, telling_of
 from rollbook_domain.kernel.dice.declaring import WitnessedDice
 from rollbook_domain.kernel.dice.roll import DiceRolled
-from rollbook_domain.kernel.dice.sources import BadFaces, TableDice
+from rollbook_domain.kernel.dice.sources import BadFaces, Seeds, TableDice
 from rollbook_domain.kernel.history.in_full import retell_in_full
 from rollbook_domain.kernel.history.keeping import Markers, comes_out_the_same, holds_no_secret
 from rollbook_domain.kernel.history.kept import leave_in_effect
@@ -69,9 +70,12 @@ class Rehearsal(Struct):
     changes: bool = True
 
 
-def rehearse(play: Play, revision: Revision) -> Rehearsal:
-    """Plays the revision out with old dice alone, and stops where a new one is needed."""
-    return _retell(play, revision, script_from(play, revision.at), None)
+def rehearse(play: Play, revision: Revision, entered: Sequence[int] | None = None) -> Rehearsal:
+    """Plays the revision out with old dice alone, and stops where a new one is needed, unless real
+    ones are `entered` for those."""
+    # With entered faces, no seed is asked for.
+    fresh = None if entered is None else TableDice(cast(Seeds, None), entered)
+    return _retell(play, revision, script_from(play, revision.at), fresh)
 
 
 def revise(play: Play, revision: Revision, *, accept_dropped: bool) -> None:
@@ -91,13 +95,6 @@ def revise(play: Play, revision: Revision, *, accept_dropped: bool) -> None:
             f"That would drop {len(rehearsal.dropped)} later command(s), first the {first.type} "
             f"at line {first.seq}: {first.message} Send `accept_dropped: true` to go ahead.",
         )
-    fresh = dice_of(play)
-    if not rehearsal.changes and isinstance(fresh, TableDice) and fresh.source == "entered":
-        raise Refusal(
-            "dice_unused",
-            "`dice` serves only for dice that were never rolled, so this would change nothing. "
-            "To change faces that were entered, give `faces` among the arguments.",
-        )
     if rehearsal.needs_dice:
         if not (accept_dropped or safe):
             raise Refusal(
@@ -105,6 +102,7 @@ def revise(play: Play, revision: Revision, *, accept_dropped: bool) -> None:
                 "That calls for a new roll, which may make later commands illegal. "
                 "Send `accept_dropped: true` to go ahead.",
             )
+        fresh = dice_of(play)
         assert isinstance(fresh, TableDice)
         draft_of(play).roll_back(start)
         _retell(play, revision, script, fresh)
