@@ -1,3 +1,7 @@
+import re
+
+from playwright.sync_api import expect
+
 from tests.proof.evening import rolled
 
 
@@ -14,4 +18,12 @@ def test_a_pasted_receipt_is_checked_fence_and_all_and_a_broken_one_accuses_nobo
     check.fill({"Paste it here": receipt[:200]})
     check.shows("unreadable, which is no sign of cheating")
     check.drop("roll.json", receipt.replace("1d20", "1d21").encode())
+    check.shows("the proof FAILS")
+    expect(check.find(".line-link")).to_have_count(1)
+    export = ana.export().replace(b"1d20", b"1d21")
+    check.drop("log.jsonl", export)
+    check.shows("Line ")
+    expect(check.find(".line-link")).to_have_text([re.compile(r"^entry \d+$")])
+    check.drop("other.jsonl", export.replace(ana.session.encode(), b"0" * len(ana.session)))
+    expect(check.find(".line-link")).to_have_count(0)
     check.shows("the proof FAILS")

@@ -42,6 +42,7 @@ def test_a_changed_key_and_a_changed_log_are_announced(visit, table):
     stored = [{"name": name, "value": value} for name, value in remembered.items()]
     screen = visit(ana, storage_state={"origins": [{"origin": url, "localStorage": stored}]})
     screen.role("alert").shows("a different key", "not the one that you were shown", f"3:{other}")
+    screen.role("alert").role("link", "line 3").shows("line 3")
     screen.press("Roll a d6")
     screen.shows("key has changed")
     screen.press("Accept the new key", "I have noted it", "Roll a d4")

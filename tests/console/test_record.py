@@ -45,6 +45,8 @@ def test_the_browser_finds_a_receipt_that_was_altered_on_its_way(visit, table):
     screen.page.route("**/receipt", alter)
     screen.press("Case of roll 1")
     screen.dialog("Roll 1").shows("the proof FAILS")
+    altered = ana.get("/rolls/1")["record"]["declared"]["seq"]
+    screen.dialog("Roll 1").role("link", f"Entry {altered}").shows(f"Entry {altered}")
 
 
 def test_a_player_reads_fairness_and_interventions_and_saves_their_own_export(visit, table):

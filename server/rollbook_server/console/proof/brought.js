@@ -11,7 +11,7 @@ import { findingView } from "./check.js";
 
 /** @param {Table} table */
 export function openFileCheck({ client }) {
-  /** @type {Remote<(Finding & {foreign: boolean}) | null>} */
+  /** @type {Remote<(Finding & {foreign: boolean, ours: boolean}) | null>} */
   const check = new Remote();
   /** @type {string | File} */
   let given = "";
@@ -23,7 +23,10 @@ export function openFileCheck({ client }) {
     // A file of another server is not unsound, so the key is compared below and not demanded.
     const found = await verifyFile(contents, { witness: client.witness?.key });
     const key = client.keyChange?.pinned ?? client.key;
-    return { ...found, foreign: found.sound && found.key !== key };
+    // A file that fails has no report to say whose it is.
+    const text = typeof contents === "string" ? contents : new TextDecoder().decode(contents);
+    const ours = text.includes(`"${client.session.id}"`);
+    return { ...found, foreign: found.sound && found.key !== key, ours };
   };
   openDialog("Check a receipt", () => {
     const { value, fresh } = given ? check.ask(attempt, verify) : check;
@@ -39,7 +42,7 @@ export function openFileCheck({ client }) {
       dropZone("Or drop a receipt, an export or a head file here", take),
       given && fresh && value?.foreign &&
         callout("It is not signed with this server’s key, so it proves nothing about this table."),
-      given && findingView(check, "file"),
+      given && findingView(check, "file", value?.ours ? client.seq : 0),
     ];
   });
 }

@@ -27,6 +27,12 @@ export function rollMarks({ secret, revealed_at: revealed, source, overridden, u
   );
 }
 
+/** @param {Json} record of a sealed roll */
+export function sealedWords({ shown }) {
+  if (!shown) return "A secret roll.";
+  return `A correction has retold roll ${shown.roll} in secret, and kept faces of it. That one was revealed: ${shown.text}`;
+}
+
 /** @param {unknown} value @returns {string} */
 function spelled(value) {
   if (Array.isArray(value)) return value.map(spelled).join(", ");
@@ -92,6 +98,7 @@ export function openCase(table, roll, viewpoint = {}) {
       const fixed = { roll };
       const awaited = disputes.some((/** @type {Dispute} */ dispute) => !dispute.ruling);
       return [
+        record.shown && callout(sealedWords(record)),
         record.sealed
           ? callout(
               revealable
@@ -107,6 +114,7 @@ export function openCase(table, roll, viewpoint = {}) {
           findingView(
             check.ask([record.revealed_at, table.connections], () => checkFile(table, receipt)),
             "receipt",
+            table.client.seq,
           ),
         witnessedView(table, record, check.value),
         folded("All that this command did", commitLines(events, {})),

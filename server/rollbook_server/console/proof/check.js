@@ -55,8 +55,21 @@ function cannotCheck(file) {
   ]);
 }
 
-/** @param {Remote<Finding | null>} check @param {string} file what it is a check of */
-export function findingView({ value, error, fresh }, file) {
+/**
+ * A fault names the log's lines as entries. The line that it may start with is the file's own.
+ * @param {string} words @param {number} end
+ */
+function withLinks(words, end) {
+  const [place = ""] = /^line \d+: /i.exec(words) ?? [];
+  return [place, linked(words.slice(place.length), end)];
+}
+
+/**
+ * @param {Remote<Finding | null>} check
+ * @param {string} file what it is a check of
+ * @param {number} end the last line that may be linked: 0 if the file is not of this table
+ */
+export function findingView({ value, error, fresh }, file, end) {
   if (!fresh) return hint("Checking the proof in this browser…");
   if (!value) return error ? callout(error, "bad") : cannotCheck(file);
   if (value.why && value.why !== "unsound") return callout(value.lines.join(" "));
@@ -64,10 +77,7 @@ export function findingView({ value, error, fresh }, file) {
   const verdict = h("b", null,
     `${value.byServer ? "The server’s own check" : "Checked in this browser"}: ${partly || `the proof ${value.sound ? "holds" : "FAILS"}`}.`,
   );
-  const lines = h("ul", null,
-    // A file that fails is faulted by its own lines, which are not the log's.
-    value.lines.map((line) => h("li", null, value.sound ? linked(line) : line)),
-  );
+  const lines = h("ul", null, value.lines.map((line) => h("li", null, withLinks(line, end))));
   const kind = partly || value.byServer ? "" : "good";
   return [
     value.sound

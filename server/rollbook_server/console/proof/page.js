@@ -25,7 +25,7 @@ import {
 } from "../ui/widgets.js";
 import { label, spaced, wallTime } from "../ui/words.js";
 import { openFileCheck } from "./brought.js";
-import { openCase, rollMarks } from "./case.js";
+import { openCase, rollMarks, sealedWords } from "./case.js";
 import { checkFile, findingView } from "./check.js";
 import { disputesView } from "./disputes.js";
 import { fairnessView } from "./fairness.js";
@@ -42,6 +42,7 @@ function openLogCheck(table) {
     findingView(
       check.ask(null, () => checkFile(table, "/export")),
       "export",
+      table.client.seq,
     ),
   );
 }
@@ -121,7 +122,7 @@ export class RecordPage {
                   h("span.number", null, `№ ${record.roll}`),
                   record.sealed ? icon("lock") : diceOf(record),
                   h("span", { class: record.undone && "undone" },
-                    h("span.words", null, record.text ?? "A secret roll."),
+                    h("span.words", null, record.text ?? sealedWords(record)),
                     " ",
                     rollMarks(record),
                   ),

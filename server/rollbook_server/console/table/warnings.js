@@ -1,6 +1,7 @@
 /** What everyone at a table has to know at once: the server is away, or something is amiss. */
 /** @import {Table} from "./table.js" */
 import { witnessWarnings } from "../proof/witnesses.js";
+import { linked } from "../timeline/links.js";
 import { h } from "../ui/dom.js";
 import { button } from "../ui/widgets.js";
 
@@ -44,7 +45,8 @@ export function warningsView(table) {
           h("b", null, "The log is not the one that you were shown. "),
           "A restored backup does this, and so would a rewritten history. This browser had seen ",
           h("code", null, `${rewritten.remembered.seq}:${rewritten.remembered.hash}`),
-          ".",
+          linked(` at line ${rewritten.remembered.seq}.`, client.seq),
+          rewritten.remembered.seq > client.seq && linked(` The log now ends at line ${client.seq}.`),
         ),
         button("I have noted it", () => (client.rewritten = null), "small"),
       ),

@@ -22,14 +22,20 @@ export function lineLink(seq, words = `Line ${seq}`) {
   });
 }
 
-/** The text, with a link for each line's number in it. @param {string} text @returns {Content} */
-export function linked(text) {
-  return text.split(MENTION).map((part, index) => (index % 2 ? links(part) : part));
+/**
+ * The text, with a link for each line's number in it.
+ * @param {string} text
+ * @param {number} [end] where the log ends, if the text may name a line that it lacks
+ * @returns {Content}
+ */
+export function linked(text, end = Infinity) {
+  return text.split(MENTION).map((part, index) => (index % 2 ? links(part, end) : part));
 }
 
-/** @param {string} mention */
-function links(mention) {
-  return mention
-    .split(BETWEEN)
-    .map((part, index) => (index % 2 ? part : lineLink(Number(part.split(" ").at(-1)), part)));
+/** @param {string} mention @param {number} end */
+function links(mention, end) {
+  return mention.split(BETWEEN).map((part, index) => {
+    const seq = Number(part.split(" ").at(-1));
+    return index % 2 || seq > end ? part : lineLink(seq, part);
+  });
 }
