@@ -242,14 +242,14 @@ def test_no_undo_seals_again_and_its_preview_says_who_has_seen_what(sqlite_serve
     assert "takes 30" in str(ana.get("/story"))
 
 
-def test_what_a_correction_retells_is_sealed_until_its_stretch_is_opened_again(server, second):
+def test_what_a_correction_changes_is_sealed_until_its_stretch_is_opened_again(server, second):
     gm, ana = lair(server)
     gm.give("ApplyDamage", id="blow", target="ogre", amount="1d4 + 30")
     gm.give("Heal", target="ogre", hp=25)
     stretch = {"after": 0, "before": gm.seq + 1}
     gm.give("OpenSecrets", **stretch)
     gm.give("Correct", command="blow", args={"amount": "2d4 + 10"}, accept_dropped=True)
-    assert "regains 25" not in str(ana.get("/story"))
+    assert "may have changed it" in ana.get("/story", q="ogre regains")["story"][0]["text"]
     lines = told(gm.give("OpenSecrets", **stretch))
     assert [each.split(": ")[1][:10] for each in lines if "Line" in each[:4]] == [
         "Ogre takes",

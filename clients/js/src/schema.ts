@@ -1228,6 +1228,7 @@ export interface Events {
   Undone: Undone;
   Redone: Redone;
   RollsSetAside: RollsSetAside;
+  StillShown: StillShown;
   DisputeOpened: DisputeOpened;
   DisputeRuled: DisputeRuled;
   EveningBegan: EveningBegan;
@@ -1521,6 +1522,17 @@ export interface SetAside {
   expression: string;
   secret: boolean;
   until_roll: number;
+}
+export interface StillShown {
+  lines: ShownBefore[];
+}
+export interface ShownBefore {
+  seq: number;
+  text: string;
+  roll: number | null;
+  sides: number[];
+  faces: number[];
+  retold_as: number | null;
 }
 export interface DisputeOpened {
   by: string;

@@ -1926,6 +1926,15 @@ class SheetChanges(TypedDict):
     modifiers: NotRequired[Mapping[str, SentStandingModifier | None]]
 
 
+class ShownBefore(TypedDict):
+    seq: int
+    text: str
+    roll: int | None
+    sides: Sequence[int]
+    faces: Sequence[int]
+    retold_as: int | None
+
+
 class SideAssigned(TypedDict):
     member: str
     name: str
@@ -2032,6 +2041,10 @@ class StepReached(TypedDict):
     step: Literal["act", "bid", "counter", "dispel", "end", "idle", "thwart"]
     waiting_for: Sequence[str]
     passes: int
+
+
+class StillShown(TypedDict):
+    lines: Sequence[ShownBefore]
 
 
 class StoreForce(TypedDict):
@@ -2761,6 +2774,7 @@ Event = (
     | Shown[Literal["Undone"], Undone]
     | Shown[Literal["Redone"], Redone]
     | Shown[Literal["RollsSetAside"], RollsSetAside]
+    | Shown[Literal["StillShown"], StillShown]
     | Shown[Literal["DisputeOpened"], DisputeOpened]
     | Shown[Literal["DisputeRuled"], DisputeRuled]
     | Shown[Literal["EveningBegan"], EveningBegan]

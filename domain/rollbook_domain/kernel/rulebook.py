@@ -24,6 +24,7 @@ from rollbook_domain.kernel.history import (
     script,
     secrets,
     shortening,
+    showing,
     undo,
 )
 from rollbook_domain.kernel.model.errors import PackError
@@ -55,6 +56,7 @@ KERNEL = Pack(
     options=[ENTERED_DICE, WITNESSES],
     modules=[
         *(record, deal, proof, roll, correction, kept, reveal, script, secrets, shortening, undo),
+        showing,
         *(disputes, evenings, library, members, notes, options, override, packs),
         *(roll_dice, session, tokens, witnesses, witnessing),
     ],

@@ -13,7 +13,9 @@ from rollbook_domain.kernel.history.fold import fold
 from rollbook_domain.kernel.history.kept import CommandsKept
 from rollbook_domain.kernel.history.reveal import RevealRoll
 from rollbook_domain.kernel.history.script import CommandRetold, Corrected
+from rollbook_domain.kernel.history.secrets import OpenSecrets
 from rollbook_domain.kernel.history.shortening import UndoKeepingCorrections
+from rollbook_domain.kernel.history.showing import StillShown
 from rollbook_domain.kernel.history.undo import Redo, Undo
 from rollbook_domain.kernel.model.audience import admits
 from rollbook_domain.kernel.model.errors import Refusal
@@ -195,3 +197,23 @@ def test_which_commands_are_kept_tells_no_secret(monkeypatch):
     # To keep whatever comes out the same would tell them.
     keeping(monkeypatch, True)
     assert told_apart() - anyway
+
+
+def opened_twin(seed, side):
+    """Twins are shown the same fight, and differ only in how its first blow is then corrected."""
+    rng, secrets = Random(seed), Random(f"{seed}/{side}")
+    table = Table(seed=seed).given(person("mira", hp=99), person("orc", hp=99))
+    table.given(do("VeilCharacter", target="orc")).when(damage("orc", 12), id="hit")
+    heal, save = do("Heal", target="orc", hp=rng.randint(10, 20)), check("orc", "psi")
+    for _ in range(6):
+        table.when(rng.choice([heal, heal, save, damage("orc", "1d4"), damage("mira", 3)]))
+    table.when(OpenSecrets(0))
+    for _ in range(2):
+        table.when(Correct("hit", args={"amount": secrets.choice([1, 5, 15, 25])}))
+        assert table.events_of(StillShown)
+    return as_read(table)
+
+
+def test_what_stays_shown_after_a_correction_tells_nothing_of_it():
+    for seed in range(12):
+        assert opened_twin(seed, "one") == opened_twin(seed, "other")

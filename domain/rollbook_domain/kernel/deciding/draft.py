@@ -56,6 +56,13 @@ class Draft:
         if roll.source == "entered" and len(roll.reused) < len(roll.faces):
             self.interventions["entered_dice"] = None
 
+    def make_public(self, line: Line) -> None:
+        """For a secret roll that has taken no face from this commit's seed."""
+        assert isinstance(line.event, DiceRolled)
+        line.audience, line.event = EVERYONE, replace(line.event, secret=False)
+        index = line.event.roll - self.rolls[0].roll
+        self.rolls[index] = replace(self.rolls[index], secret=False)
+
     def savepoint(self) -> Savepoint:
         counts = len(self.lines), len(self.rolls), len(self.deals)
         return Savepoint(self.state, *counts, dict(self.interventions))

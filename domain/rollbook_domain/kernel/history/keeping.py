@@ -2,36 +2,31 @@
 
 from collections.abc import Collection, Sequence
 
-from msgspec.structs import replace
-
 from rollbook_domain.kernel.deciding.draft import Draft
 from rollbook_domain.kernel.dice.roll import DiceRolled
 from rollbook_domain.kernel.history.kept import CommandsKept, Span, stand_again
 from rollbook_domain.kernel.history.script import Step
+from rollbook_domain.kernel.history.showing import StillShown, is_retold_as
 from rollbook_domain.kernel.model.audience import EVERYONE
 from rollbook_domain.kernel.model.events import Event, GameEvent, Line
 from rollbook_domain.kernel.model.past import Past
 
 
-def comes_out_the_same(step: Step, retold: Sequence[Line]) -> bool:
-    """The same events for the same readers, but for roll numbers and the framing entries."""
-    opener, *lines = retold
+def comes_out_the_same(step: Step, retold: Sequence[Line], shown: Collection[int]) -> bool:
+    """The same events for the same readers, but for roll numbers and the framing entries. The
+    step's lines at the positions `shown` were secrets once, and would be shown again."""
+    lines = [step.lines[0], *[it for it in step.events if not isinstance(it.event, StillShown)]]
+    pairs = list(zip(lines, retold, strict=False))
     return (
-        opener.audience == step.audience
-        and len(lines) == len(step.events)
-        and all(
-            old.audience == new.audience and _same(old.event, new.event)
-            for old, new in zip(step.events, lines, strict=True)
-        )
+        len(lines) == len(retold)
+        and all(old.audience == new.audience or old.seq in shown for old, new in pairs)
+        and all(_same(old.event, new.event) for old, new in pairs[1:])
     )
 
 
 def _same(old: Event, new: Event) -> bool:
     if isinstance(old, DiceRolled) and isinstance(new, DiceRolled):
-        if len(new.reused) < len(new.faces):
-            return False
-        source = new.source if new.faces else old.source
-        new = replace(new, roll=old.roll, reused=old.reused, replaces=old.replaces, source=source)
+        return is_retold_as(old, new)
     return old == new
 
 

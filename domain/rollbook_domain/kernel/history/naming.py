@@ -9,12 +9,14 @@ import msgspec
 from rollbook_domain.kernel.deciding.record import CommandGiven
 from rollbook_domain.kernel.dice.roll import DiceRolled
 from rollbook_domain.kernel.history.script import CommandRetold, Corrected
+from rollbook_domain.kernel.history.showing import StillShown
 from rollbook_domain.kernel.model.audience import admits
 from rollbook_domain.kernel.model.events import Event, GameEvent, Line
 from rollbook_domain.kernel.model.table import Member
 from rollbook_domain.kernel.model.values import Value
 
 _MOST_TOLD = 3
+_ASIDES = (DiceRolled, StillShown)
 
 
 class Named(Value, frozen=True):
@@ -37,7 +39,7 @@ def named(lines: Sequence[Line], reader: Member) -> Named | None:
     readable = [line.event for line in lines[1:] if admits(line.audience, reader)]
     outcomes: Sequence[Event] = (
         [each for each in readable if isinstance(each, Corrected)]
-        or [e for e in readable if isinstance(e, GameEvent) and not isinstance(e, DiceRolled)]
+        or [e for e in readable if isinstance(e, GameEvent) and not isinstance(e, _ASIDES)]
         or [each for each in readable if isinstance(each, DiceRolled)]
     )
     told = tuple([each.text() for each in islice(outcomes, _MOST_TOLD)])

@@ -25,6 +25,7 @@ from rollbook_domain.kernel.history.script import (
     Step,
     script_from,
 )
+from rollbook_domain.kernel.history.showing import Showing
 from rollbook_domain.kernel.history.undo import rewind, shifts
 from rollbook_domain.kernel.model.audience import EVERYONE, GM_ONLY, joined_by, narrowed
 from rollbook_domain.kernel.model.errors import Malformed, Refusal
@@ -119,6 +120,7 @@ def _retell(play: Play, revision: Revision, script: Script, fresh: TableDice | N
     then, draft = play.past.state_at(script.base), draft_of(play)
     rewind(play, Corrected(*shifts(play, then), play.actor.name, revision.at, revision.how), then)
     corrected, markers = draft.lines[-1], Markers(draft)
+    showing = Showing(play.past, script.base + 1, play.before)
     play.conceal(GM_ONLY)
     for step in script.steps[:place]:
         markers.keep(step)
@@ -147,13 +149,14 @@ def _retell(play: Play, revision: Revision, script: Script, fresh: TableDice | N
             rehearsal.dropped.append(Dropped(step.at, step.member, step.id, step.type, *why))
             rehearsal.changes = True
             continue
-        same = comes_out_the_same(step, draft.lines[savepoint.lines :])
+        same = comes_out_the_same(step, draft.lines[savepoint.lines :], showing.in_the_open(step))
         rehearsal.changes |= not (same and as_given)
         if same and step is not revised and holds_no_secret(step, play.past):
             draft.roll_back(savepoint)
             markers.keep(step)
             rehearsal.kept += 1
         else:
+            showing.carry_on(step, draft, savepoint.lines, same_args=as_given)
             rehearsal.retold += step is not revised
         if fresh is None and len(draft.lines) > _MOST_WRITTEN:
             raise Refusal(

@@ -57,10 +57,10 @@ class OldDice:
         own = [
             (number, index)
             for old in rolls.values()
-            for number, index in _origins(old)
+            for number, index in origins_of(old)
             if number == old.roll
         ]
-        self._shown = [origin for roll in shown for origin in _origins(roll)]
+        self._shown = [origin for roll in shown for origin in origins_of(roll)]
         self._faces: dict[object, deque[tuple[DiceRolled, int]]] = defaultdict(deque)
         for number, index in dict.fromkeys([*self._shown, *own]):
             old = rolls[number]
@@ -101,7 +101,7 @@ class OldDice:
 
     def reroll(self, roll: DiceRolled) -> None:
         """Gives this one roll new dice, in whichever telling of the command it stood."""
-        self._rerolled = {number for number, _ in _origins(roll)} & {n for n, _ in self._shown}
+        self._rerolled = {number for number, _ in origins_of(roll)} & {n for n, _ in self._shown}
         if not self._rerolled:
             raise Refusal("nothing_to_reroll", f"The dice of roll {roll.roll} count no longer.")
 
@@ -189,7 +189,7 @@ class OldDice:
         raise Refusal("cards_gone", "The cards that were dealt can no longer be dealt.")
 
 
-def _origins(roll: DiceRolled) -> list[Origin]:
+def origins_of(roll: DiceRolled) -> list[Origin]:
     cited = {reused.face: (reused.roll, reused.was) for reused in roll.reused}
     return [cited.get(index, (roll.roll, index)) for index in range(len(roll.faces))]
 

@@ -10,6 +10,7 @@ from msgspec import Struct
 from rollbook_domain.kernel.deciding.envelope import read_command
 from rollbook_domain.kernel.dice.roll import DiceRolled
 from rollbook_domain.kernel.history.naming import Named, named
+from rollbook_domain.kernel.history.reuse import origins_of
 from rollbook_domain.kernel.history.script import (
     UNDOES,
     CommandDropped,
@@ -68,7 +69,7 @@ def correction_in(log: StoredLog, commit: Commit, reader: Member) -> CorrectionS
         return _title(command, commit.change.before, reader)
 
     changes = [*_changed_arguments(log, was, now)] if was and now else []
-    faces = [_faces(each.get(at, ()), reader) for each in (old, new)]
+    faces = _faces([each.get(at, ()) for each in (old, new)], reader)
     if how != "drops" and all(faces) and faces[0] != faces[1]:
         changes.append(f"faces {faces[0]} → {faces[1]}")
     done = {"drops": ["dropped"], "rerolls": ["rolled again", *changes]}.get(how, changes)
@@ -153,7 +154,18 @@ def _clipped(text: str) -> str:
     return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"
 
 
-def _faces(lines: Sequence[Line], reader: Member) -> str:
-    events = [line.event for line in lines if admits(line.audience, reader)]
-    rolls = [event for event in events if isinstance(event, DiceRolled)]
-    return _clipped(" ".join([str(face) for roll in rolls for face in roll.faces]))
+def _faces(tellings: Sequence[Sequence[Line]], reader: Member) -> list[str]:
+    """Of each telling. A revealed roll may be sealed in one and open in the next: no change."""
+    rolls = [
+        [(it.event, it.audience) for it in lines if isinstance(it.event, DiceRolled)]
+        for lines in tellings
+    ]
+    sealed = {
+        origin
+        for each in rolls
+        for roll, audience in each
+        if not admits(audience, reader)
+        for origin in origins_of(roll)
+    }
+    seen = [[roll for roll, _ in each if sealed.isdisjoint(origins_of(roll))] for each in rolls]
+    return [_clipped(" ".join([str(face) for it in each for face in it.faces])) for each in seen]

@@ -4,13 +4,14 @@ from collections.abc import Callable, Collection, Iterator
 from typing import Any, Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from rollbook_domain.kernel.deciding.record import CommandGiven
 from rollbook_domain.kernel.dice.proof import RollsRevealed
 from rollbook_domain.kernel.dice.roll import DiceRolled, Judged, Reused, Source, Verdict
 from rollbook_domain.kernel.dice.working import Term
 from rollbook_domain.kernel.history.script import CommandRetold
+from rollbook_domain.kernel.history.showing import ShownBefore, StillShown
 from rollbook_domain.kernel.model.audience import admits
 from rollbook_domain.kernel.model.ranges import holds
 from rollbook_domain.kernel.model.state import State
@@ -44,9 +45,10 @@ class KnownToAll(Struct, frozen=True):
 
 
 class SealedRoll(KnownToAll, frozen=True):
-    """A roll that this member may not see."""
+    """A roll that this member may not see. `shown` is the revealed roll whose faces it has kept."""
 
     sealed: Literal[True] = True
+    shown: ShownBefore | UnsetType = UNSET
 
 
 class ShownRoll(KnownToAll, frozen=True):
@@ -104,6 +106,7 @@ class _Step(Struct):
     declared: Declared | None = None
     overridden: bool = False
     outcome: str | None = None
+    shown: dict[int | None, ShownBefore] = {}
 
 
 def roll_records(
@@ -138,6 +141,8 @@ def _rolls_in(
             yield record, event, step
         elif isinstance(event, Overridden):
             step.overridden = True
+        elif isinstance(event, StillShown):
+            step.shown = {each.retold_as: each for each in event.lines}
         elif reads(record):
             step.outcome = getattr(event, "outcome", None) or step.outcome
 
@@ -161,7 +166,7 @@ def _listed(
     undone = holds(now.timeline.undone, seq)
     public = (roll.roll, seq, roll.source, roll.secret, undone, roll.replaces, seen_by)
     if not sight.reads(record):
-        return SealedRoll(*public)
+        return SealedRoll(*public, shown=step.shown.get(roll.roll, UNSET))
     return ShownRoll(
         *public,
         time=record.time,

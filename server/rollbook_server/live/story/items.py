@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from sqlalchemy import select
 
 from rollbook_domain.kernel.dice.roll import DiceRolled
+from rollbook_domain.kernel.history.showing import StillShown
+from rollbook_domain.kernel.model.audience import admits
 from rollbook_domain.kernel.model.events import Event
 from rollbook_server.ledger.codec import Record
 from rollbook_server.live.frames import EventJson
@@ -114,17 +116,35 @@ def passages(story: StoryReader, found: Sequence[Found]) -> Iterator[Passage]:
             original = at_first.get(each.place, records)
             if lines := standing(story.readable(told_of(records)), story.now.timeline.undone):
                 changed = original is not records and (
-                    _results(lines) != _results(story.readable(told_of(original)))
+                    _results(lines) != _results(_known(story, told_of(original), lines))
                 )
                 yield Passage(Telling(original[0], records), lines, changed)
+
+
+def _known(story: StoryReader, original: list[Record], now: list[Record]) -> list[Record]:
+    """What the member could read of a command at first, with the revealed rolls that it retells."""
+    rolls = [roll for each in now if isinstance(roll := each.line.event, DiceRolled)]
+    cited = {reused.roll for roll in rolls for reused in roll.reused}
+    return [
+        each
+        for each in original
+        if admits(each.entry.audience, story.member)
+        or (
+            isinstance(roll := each.line.event, DiceRolled)
+            and roll.roll in cited
+            and story.log.revealed(roll.roll)
+        )
+    ]
 
 
 def _results(lines: list[Record]) -> list[Event]:
     """What came of a command, without the numbers that a retelling gives its rolls."""
     return [
-        replace(event, roll=0, reused=(), replaces=None) if isinstance(event, DiceRolled) else event
+        replace(event, roll=0, reused=(), replaces=None, secret=False)
+        if isinstance(event, DiceRolled)
+        else event
         for each in lines
-        if (event := each.line.event).undoable()
+        if (event := each.line.event).undoable() and not isinstance(event, StillShown)
     ]
 
 
