@@ -1,7 +1,7 @@
 """The story through a real server: a long log against a short one."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from statistics import median
@@ -12,13 +12,21 @@ from bench.contenders import TITLES
 from bench.generator import Failed
 from bench.lab import Lab
 from bench.rounds import in_turn, timed
-from bench.tables import midway
+from bench.tables import CHARACTERS, midway
+from rollbook_domain.kernel.deciding.commands import Command
+from rollbook_domain.kernel.table.evenings import BeginEvening
+from rollbook_domain.kernel.table.roll_dice import RollDice
+from rollbook_domain.packs.characters.health import ApplyDamage
 from rollbook_server.projections import STORY
 from rollbook_server.projections.projection import CHECKPOINTS
 
 REACH = 2
 PAGE = 50
 _END: dict[str, object] = {"before": 10**12}
+# The commands of an evening, and the entries that a roll and a blow write together.
+_EVENING, _PAIR_ENTRIES = 150, 7
+# What stands for "last" and "late" in a question: an evening's number, and a time.
+Landmarks = dict[object, object]
 # Each with the parameters of its request, and the number of items that it must find.
 QUESTIONS: dict[str, tuple[dict[str, object], int]] = {
     "The first page": ({}, PAGE),
@@ -29,9 +37,29 @@ QUESTIONS: dict[str, tuple[dict[str, object], int]] = {
     "A common word and a rare one": ({"q": "damage eowyn"}, 0),
     "One character of ten": (_END | {"character": "hero-3"}, PAGE),
     "A rare type": ({"type": "AddNote"}, 1),
-    "The last evening": ({"evening": 1}, 2),
-    "From a date on": ({"since": "2000-01-01"}, PAGE),
+    "A word that is common only far back": (_END | {"q": "goblins"}, PAGE),
+    "A member who is in most items": (_END | {"member": "m1"}, PAGE),
+    "A member who played only far back": (_END | {"member": "m2"}, PAGE),
+    "A member who never played": (_END | {"member": "m3"}, 0),
+    "A common type": (_END | {"type": "Damaged"}, PAGE),
+    "A type that is common only far back": (_END | {"type": "RollDice"}, PAGE),
+    "An early evening": (_END | {"evening": 1}, PAGE),
+    "A word that an evening lacks": ({"evening": "last", "q": "goblins"}, 0),
+    "The last evening": ({"evening": "last"}, 2),
+    "Game commands": (_END | {"game": True}, PAGE),
+    "From a date on": ({"since": "late"}, PAGE),
+    "Up to a date": (_END | {"until": "late"}, PAGE),
+    "A word that is common only before a date": ({"since": "late", "q": "goblins"}, 0),
 }
+
+
+def _early_play(events: int) -> Iterator[tuple[int, Command]]:
+    """The first nine tenths of the log have evenings, and a player who rolls against goblins."""
+    for pair in range(events * 9 // 10 // _PAIR_ENTRIES):
+        if pair % (_EVENING // 2) == 0:
+            yield 0, BeginEvening(title="An early one")
+        yield 1, RollDice("d20", purpose="to damage the goblins")
+        yield 0, ApplyDamage(target=f"hero-{pair % CHARACTERS + 1}", amount="2d6")
 
 
 def run(lab: Lab) -> None:
@@ -42,16 +70,18 @@ def run(lab: Lab) -> None:
     for store in plan.stores:
         lengths = (midway(plan.events // 10), plan.long_log)
         untold = [CHECKPOINTS, *STORY.tables]
-        tables = [lab.shelf(store).tables(1, events=each, without=untold)[0] for each in lengths]
+        shelve = partial(lab.shelf(store).tables, 1, without=untold, script=_early_play)
+        tables = [shelve(events=each)[0] for each in lengths]
         with lab.rollbook(store) as server:
             gms = [server.gm(table) for table in tables]
             neighbour = server.server.new_session()
             jobs = {"Nothing": partial(time.sleep, 2)}
             jobs |= {size: partial(_begin, gm) for size, gm in zip(sizes, gms, strict=True)}
             writing += [[TITLES[store], name, *_beside(neighbour, jobs[name])] for name in jobs]
+            known = {gm: _landmarks(gm) for gm in gms}
             asks = {name: partial(_ask, *question) for name, question in QUESTIONS.items()}
             for name, ask in (asks | {"The marks": _marks, "A recap": _recap}).items():
-                found = in_turn(4 * plan.rounds, {gm: partial(ask, gm) for gm in gms})
+                found = in_turn(4 * plan.rounds, {gm: partial(ask, gm, known[gm]) for gm in gms})
                 small, large = [1000 * median(each) for each in found.values()]
                 figures = [f"{small:.1f}", f"{large:.1f}", *report.within(large / small, REACH)]
                 times.append([TITLES[store], name, *figures])
@@ -86,16 +116,22 @@ def _begin(gm: Any) -> None:
     gm.request("GET", "/story", params={"limit": 1}, timeout=300).raise_for_status()
 
 
-def _ask(params: dict[str, object], count: int, gm: Any) -> float:
+def _landmarks(gm: Any) -> Landmarks:
+    (late,) = gm.get("/story", after=gm.seq * 19 // 20, limit=1)["story"]
+    return {"last": len(gm.state()["evenings"]), "late": late["time"]}
+
+
+def _ask(question: dict[str, object], count: int, gm: Any, known: Landmarks) -> float:
+    params = {key: known.get(value, value) for key, value in question.items()}
     return _checked(lambda: len(gm.get("/story", limit=PAGE, **params)["story"]) == count, params)
 
 
-def _marks(gm: Any) -> float:
-    return _checked(lambda: len(gm.get("/story/marks")["marks"]) == 1, "its marks")
+def _marks(gm: Any, known: Landmarks) -> float:
+    return _checked(lambda: len(gm.get("/story/marks")["marks"]) == known["last"], "its marks")
 
 
-def _recap(gm: Any) -> float:
-    ask = partial(gm.request, "GET", "/transcript", params={"evening": 1})
+def _recap(gm: Any, known: Landmarks) -> float:
+    ask = partial(gm.request, "GET", "/transcript", params={"evening": known["last"]})
     return _checked(lambda: "Éowyn" in ask().text, "a recap")
 
 

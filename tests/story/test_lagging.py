@@ -3,6 +3,7 @@
 import random
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import product
 
 import pytest
 from msgspec.structs import replace
@@ -13,8 +14,8 @@ from rollbook_domain.packs.characters.aggregates import SHEETS
 from rollbook_server.live.story.reader import StoryReader
 from rollbook_server.live.story.sheets import net_changes
 from rollbook_server.projections import STORY
-from rollbook_server.projections.story import items
-from rollbook_server.store import lagging
+from rollbook_server.projections.story import items, terms
+from rollbook_server.store import lagging, search
 from rollbook_server.store.lagging import Follower, behind
 from rollbook_server.store.projector import rebuild
 from rollbook_server.store.sessions import purge
@@ -125,6 +126,22 @@ def test_a_step_from_a_checkpoint_that_has_moved_writes_nothing(store, monkeypat
     monkeypatch.setattr(slow, "_write", overtaken)
     slow.step(then)
     assert [row.name for row in store.dump(*STORY.tables)["story_damage"]] == ["a"]
+
+
+def test_a_search_gives_the_nearest_matches_across_blocks_of_the_log(store, monkeypatch):
+    for module in (terms, search):
+        monkeypatch.setattr(module, "BLOCK", 8)
+    monkeypatch.setattr(search, "_FURTHEST", 2)
+    session, places = store.new_session(), []
+    for word in ["orc", "elf", *["orc"] * 3, *["elf"] * 5, *["orc"] * 5, *["elf"] * 3]:
+        place = session.give("AddNote", text=word)[0].seq
+        places += [place] * (word == "orc")
+    story, end = reader(session), session.current.state.seq
+    for low, high, limit in product((1, places[1] + 1), (end, places[-2]), (1, 3, 6, 50)):
+        due = [each for each in places if low <= each <= high]
+        for backwards, page in [(False, due[:limit]), (True, due[-limit:])]:
+            found = story.find([("word", "orc")], low, high, limit, backwards=backwards)
+            assert [each.place for each in found] == page
 
 
 def test_a_newer_version_of_the_story_is_written_over_the_old(store):

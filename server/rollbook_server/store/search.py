@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, text
 
+from rollbook_server.projections.story.terms import BLOCK, block_term
 from rollbook_server.store.log import StoredLog
 
 
@@ -39,12 +40,22 @@ _SQLITE = """
         ORDER BY rowid {order} LIMIT :limit
     ) AS found CROSS JOIN story ON story.session_id = :session AND story.place = found.place
 """
-_MATCHES = "story_terms(session_id, terms) @@ CAST(:query AS tsquery)"
+_MATCHES = "story_terms(session_id, terms) @@ CAST({query} AS tsquery)"
 _WITHIN = "session_id = :session AND place BETWEEN :low AND :high"
-# OFFSET 0 keeps the planner from swapping the two conditions, so `first` chooses the index.
-_POSTGRES = """
-    SELECT place, seq, last FROM (SELECT * FROM story WHERE {first} OFFSET 0) AS few
-    WHERE {then} ORDER BY place {order} LIMIT :limit
+# OFFSET 0 keeps the planner from swapping the two conditions, so the inner one chooses the index.
+_BY_PLACE = f"""
+    SELECT place, seq, last FROM (SELECT * FROM story WHERE {_WITHIN} OFFSET 0) AS few
+    WHERE {_MATCHES.format(query=":query")} ORDER BY place {{order}} LIMIT :limit
+"""
+# It asks the index about one block after another, and stops when it has enough.
+_BY_TERMS = f"""
+    SELECT found.* FROM unnest(CAST(:queries AS text[])) WITH ORDINALITY AS block (query, turn),
+    LATERAL (
+        SELECT place, seq, last
+        FROM (SELECT * FROM story WHERE {_MATCHES.format(query="block.query")} OFFSET 0) AS few
+        WHERE {_WITHIN} ORDER BY place {{order}} LIMIT :limit
+    ) AS found
+    ORDER BY turn, place {{order}} LIMIT :limit
 """
 # How many positions to look through for each row that is wanted, before asking the text index.
 _NEAR = (8, 64)
@@ -68,8 +79,8 @@ def _in_sqlite(connection: Connection, session: str, sought: Sought) -> list[Fou
 
 
 def _in_postgres(connection: Connection, session: str, sought: Sought) -> list[Found]:
-    """A GIN index gives every match, in no order. That is quick for rare terms, and common ones
-    fill the page from the nearest rows without it."""
+    """A GIN index gives every match, in no order. So common terms fill the page from the nearest
+    rows without it, and then it is asked a block at a time, in case they are common further off."""
     query = " & ".join([f"({' | '.join(each)})" for each in [*sought.choices, [session]]])
     found: list[Found] = []
     rest = sought
@@ -80,13 +91,13 @@ def _in_postgres(connection: Connection, session: str, sought: Sought) -> list[F
         else:
             near = rest._replace(high=min(rest.high, rest.low + reach))
             rest = rest._replace(low=near.high + 1)
-        sql = _POSTGRES.format(first=_WITHIN, then=_MATCHES, order="{order}")
-        found += _ask(connection, sql, near, session=session, query=query)
+        found += _ask(connection, _BY_PLACE, near, session=session, query=query)
         rest = rest._replace(limit=sought.limit - len(found))
         if not rest.limit or rest.low > rest.high:
             return found
-    sql = _POSTGRES.format(first=_MATCHES, then=_WITHIN, order="{order}")
-    return found + _ask(connection, sql, rest, session=session, query=query)
+    starts = range(rest.low - rest.low % BLOCK, rest.high + 1, BLOCK)
+    queries = [f"{query} & {block_term(each)}" for each in sorted(starts, reverse=rest.backwards)]
+    return found + _ask(connection, _BY_TERMS, rest, session=session, queries=queries)
 
 
 def _ask(connection: Connection, sql: str, sought: Sought, **values: object) -> list[Found]:

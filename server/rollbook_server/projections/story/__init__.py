@@ -5,6 +5,6 @@ from rollbook_server.projections.story import damage, evenings, items, pools, ro
 
 STORY = LaggingProjection(
     "story",
-    version=2,
+    version=3,
     tables={each.TABLE: each.rows for each in (items, evenings, rolls, damage, pools)},
 )

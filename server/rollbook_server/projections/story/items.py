@@ -9,7 +9,15 @@ from rollbook_server.projections.story.reading import (
     text_of,
     turning_of,
 )
-from rollbook_server.projections.story.terms import GAME, MARKED, TOLD, Fact, terms_for, words_of
+from rollbook_server.projections.story.terms import (
+    GAME,
+    MARKED,
+    TOLD,
+    Fact,
+    block_term,
+    terms_for,
+    words_of,
+)
 from rollbook_server.projections.tellings import Telling
 from rollbook_server.tables import Row, table
 
@@ -33,6 +41,7 @@ def rows(telling: Telling) -> list[Row]:
     if not (told or marked):
         return []
     terms = terms_for(opener.entry.audience, [("type", command_type(opener.line.event))])
+    terms.append(block_term(telling.place))
     if opener.line.event.undoable():
         terms += terms_for(opener.entry.audience, [GAME])
     for record in marked:

@@ -19,6 +19,8 @@ Fact = tuple[Literal["is", "word", "character", "member", "type"], str]
 TOLD: Fact = ("is", "told")
 MARKED: Fact = ("is", "marked")
 GAME: Fact = ("is", "game")
+# So many positions share a term, by which a search can keep to one part of a long log.
+BLOCK = 8192
 
 # Letters whose accent Unicode does not take apart.
 _PLAIN = str.maketrans(
@@ -35,6 +37,11 @@ def words_of(text: str) -> list[Fact]:
     if not plain.isascii():
         plain = "".join([each for each in plain if unicodedata.category(each) not in ("Mn", "Cf")])
     return [("word", word) for word in _WORD.findall(plain.translate(_PLAIN))]
+
+
+def block_term(place: int) -> str:
+    """For the block of the log that holds this position. It is no digest, since it is no secret."""
+    return f"block{place // BLOCK}"
 
 
 def terms_for(audience: str, facts: list[Fact]) -> list[str]:
