@@ -84,6 +84,7 @@ def play_campaign(server):
     gm.give("Undo", to=start)
     play_characters(evening)
     play_battle(evening)
+    gm.give("EndBattle")
     gm.give("SetUpBattle", sides=["红方", "Space Marines"], wait_for_deployment=True)
     gm.give("FinishDeploying", side="红方")
     play_witnessed(gm, ana)
