@@ -49,11 +49,11 @@ class WarpCardsDealt(BattleEvent, frozen=True):
         return replace(battle, turn=self.turn, initiative=self.initiative, deploying=())
 
     def text(self) -> str:
-        other = next(side for side in self.dealt if side != self.initiative)
+        other = next((side for side in self.dealt if side != self.initiative), "")
         return (
             f"Turn {self.turn}: side {self.initiative} has the initiative and gets "
-            f"{counted(self.dealt[self.initiative])}; side {other} gets "
-            f"{counted(self.dealt[other])}."
+            f"{counted(self.dealt.get(self.initiative, 0))}; side {other} gets "
+            f"{counted(self.dealt.get(other, 0))}."
         )
 
 

@@ -46,10 +46,9 @@ class UnitsDeployed(BattleEvent, frozen=True):
     units: tuple[Unit, ...]
 
     def change(self, battle: Battle) -> Battle:
-        side = self.units[0].side
-        waits = battle.settings.wait_for_deployment and battle.step == "idle"
-        if waits and side not in battle.deploying:
-            battle = replace(battle, deploying=(*battle.deploying, side))
+        if battle.settings.wait_for_deployment and battle.step == "idle":
+            sides = dict.fromkeys([*battle.deploying, *[unit.side for unit in self.units]])
+            battle = replace(battle, deploying=tuple(sides))
         return replace(battle, units={**battle.units, **{unit.id: unit for unit in self.units}})
 
     def text(self) -> str:
