@@ -64,6 +64,26 @@ def test_a_correction_ends_a_question_whose_cast_it_changes(battle):
     battle.refuses(Pass("blue"), "question_passed", by=BEN, question=before[0])
 
 
+def test_a_correction_that_retells_the_deal_leaves_its_question_open():
+    table = Table().given(*armies(), person("ogre")).when(damage("ogre", 1), id="blow")
+    before = deal(table).questions(ANA)
+    assert table.when(do("Correct", command="blow", args={"amount": 2})).questions(ANA) == before
+
+
+def test_a_cast_that_follows_a_dropped_one_is_another_question(battle):
+    (cast,) = battle.when(BLAST, id="cast").questions(BEN)
+    battle.given(do("Correct", command="cast", drop=True), BLAST)
+    battle.refuses(Thwart("blue", 1), "question_passed", by=BEN, question=cast)
+
+
+def test_a_correction_that_leads_back_to_an_earlier_step_asks_another_question(battle):
+    passes(battle.when(BLAST, id="cast"), dice=[1])
+    (later,) = passes(battle).questions(ANA)
+    battle.when(do("Correct", command="cast", drop=True, accept_dropped=True))
+    assert move(battle) == ("act", "red")
+    battle.refuses(Pass("red"), "question_passed", by=ANA, question=later)
+
+
 def test_other_entries_leave_a_question_open(battle):
     battle.given(person("ogre")).when(damage("ogre", 1), id="blow")
     (cast,) = battle.when(BLAST).questions(BEN)

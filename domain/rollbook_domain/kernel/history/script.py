@@ -38,6 +38,7 @@ class Corrected(Rewound, frozen=True):
         """Unlike an undo, it builds on all that has been done since `to`."""
         old, state = state.timeline, super().restore(state, then, first)
         timeline = replace(state.timeline, withdrawn=old.withdrawn, corrections=old.corrections)
+        timeline = replace(timeline, asked=old.asked, retold_until=first)
         return replace(state, timeline=timeline)
 
     def evolve(self, state: State, line: Line) -> State:

@@ -19,7 +19,8 @@ class Asking(GameEvent, frozen=True):
 
     def evolve(self, state: State, line: Line) -> State:
         after, aggregate = super().evolve(state, line), self.aggregate
-        if aggregate is None or not self.asks(state.game.read(aggregate)):
+        retold = line.first <= state.timeline.retold_until
+        if retold or aggregate is None or not self.asks(state.game.read(aggregate)):
             return after
         kept = [
             each

@@ -48,6 +48,8 @@ class Timeline(Value, frozen=True):
     corrections: tuple[Correction, ...] = ()
     # Oldest first.
     asked: tuple[Asked, ...] = ()
+    # Where the latest correction's commit starts. What it keeps or retells asks nothing anew.
+    retold_until: int = 0
 
     def stands(self, first: int) -> bool:
         """Whether the command or correction whose commit starts here is still part of the game."""

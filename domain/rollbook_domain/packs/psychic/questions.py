@@ -16,13 +16,21 @@ _ANSWERS: dict[Step, tuple[str, ...]] = {
 def battle_questions(battle: Battle, viewer: Member, powers: dict[str, Power]) -> list[Question]:
     sides = sides_of(battle, viewer)
     if battle.step == "idle":
-        deal = Question("The warp cards may be dealt.", ("DealWarpCards", "EndTurn"), yours=False)
+        deal = Question(
+            "The warp cards may be dealt.",
+            ("DealWarpCards", "EndTurn"),
+            {},
+            battle.turn,
+            yours=False,
+        )
         return [deal] if sides else []
-    # A correction may change the cast or the contest, and keep the step that followed it.
+    # A correction asks nothing anew, so these tell whether it has left the same question.
     contest = battle.contest
     stake = contest and (contest.challenger, contest.opponent, contest.power)
     open_bids = contest.bids if contest and contest.card == "psychic_duel" else None
-    about = (battle.step, battle.cast, stake, open_bids)
+    # In the end step the other side's pass changes nothing for this one.
+    passes = 0 if battle.step == "end" else battle.passes
+    about = (battle.turn, battle.step, passes, battle.acted, battle.cast, stake, open_bids)
     text, answers = _text(battle, powers), _ANSWERS[battle.step]
     return [
         Question(text, answers, {"side": side}, about, yours=side == viewer.side)
