@@ -1,6 +1,7 @@
 """Sessions to measure on, written straight to a database by the server's own rules and rows."""
 
 from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -8,6 +9,7 @@ from sqlalchemy import Text, bindparam, insert, select, update
 
 from rollbook_domain.kernel.deciding.commands import Command
 from rollbook_domain.kernel.deciding.envelope import server_order
+from rollbook_domain.kernel.model.errors import Refusal
 from rollbook_domain.kernel.model.limits import Limits
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.rulebook import Rulebook
@@ -35,6 +37,7 @@ _LIMITS = Limits()
 _COMMITS_A_WRITE = 1_000
 
 # For a log of so many events, the commands to give first, each with the number of its seat.
+# One that is refused is passed over.
 Script = Callable[[int], Iterator[tuple[int, Command]]]
 
 
@@ -118,7 +121,8 @@ class _Scribe:
             CreateCharacter(character="hero", name="Hero", hp=20, sdc=FULL_SDC, copies=characters)
         )
         for seat, command in script(events) if script else ():
-            self._give(command, seat)
+            with suppress(Refusal):
+                self._give(command, seat)
         given = stride = 0
         while not given or self._current.head.seq < events:
             blow = ApplyDamage(target=f"hero-{given % characters + 1}", amount="2d6")

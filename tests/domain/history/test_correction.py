@@ -3,6 +3,7 @@ import pytest
 from rollbook_domain.kernel.dice.deal import Hand
 from rollbook_domain.kernel.dice.proof import DealOpened, DiceUsed
 from rollbook_domain.kernel.dice.roll import Reused
+from rollbook_domain.kernel.history import retelling
 from rollbook_domain.kernel.history.correction import Correct
 from rollbook_domain.kernel.history.script import CommandDropped
 from rollbook_domain.kernel.history.undo import Redo, Undo
@@ -160,3 +161,16 @@ def test_a_correction_is_bounded_in_entries_too():
     table = Table(limits=Limits(corrected_commands=1)).when(RollDice("d6"), id="a")
     table.when(("CreateCharacter", {"character": "rat", "name": "Rat", "copies": 60}))
     table.refuses(Correct("a", drop=True), "too_far_back")
+
+
+def test_a_host_who_lets_corrections_reach_further_lets_them_write_more(monkeypatch):
+    monkeypatch.setattr(retelling, "_WRITTEN_ANYWAY", 0)
+
+    def spawned(reach):
+        table = Table(limits=Limits(corrected_commands=reach)).when(RollDice("d6"), id="a")
+        rats = {"character": "rat", "name": "Rat", "copies": 20, "hidden": True}
+        return table.when(("CreateCharacter", rats))
+
+    refusal = spawned(2).refuses(Correct("a", drop=True), "too_far_back")
+    assert "ROLLBOOK_MAX_CORRECTED_COMMANDS" in refusal.message
+    assert len(spawned(20).when(Correct("a", drop=True)).lines) > 20

@@ -29,12 +29,14 @@ from rollbook_domain.kernel.history.showing import Showing
 from rollbook_domain.kernel.history.undo import rewind, shifts
 from rollbook_domain.kernel.model.audience import EVERYONE, GM_ONLY, joined_by, narrowed
 from rollbook_domain.kernel.model.errors import Malformed, Refusal
+from rollbook_domain.kernel.model.limits import named
 from rollbook_domain.kernel.model.mends import mended
 from rollbook_domain.kernel.model.ranges import Ranges
 from rollbook_domain.kernel.model.values import Value
 
-# A correction is one commit, which every member is sent whole.
-_MOST_WRITTEN = 50_000
+# A correction is one commit, which is held in memory and sent to every member whole. It may write
+# so many entries for each command that it may reach back, and never fewer in all.
+_WRITTEN_EACH, _WRITTEN_ANYWAY = 5, 50_000
 
 
 class Revision(Struct, frozen=True):
@@ -125,6 +127,8 @@ def _retell(play: Play, revision: Revision, script: Script, fresh: TableDice | N
     for step in script.steps[:place]:
         markers.keep(step)
     rehearsal = Rehearsal(step=revised, changes=revision.how != "corrects")
+    reach = play.limits.corrected_commands
+    most = max(_WRITTEN_EACH * reach, _WRITTEN_ANYWAY)
     for index, step in enumerate(steps):
         savepoint = draft.savepoint()
         try:
@@ -158,11 +162,12 @@ def _retell(play: Play, revision: Revision, script: Script, fresh: TableDice | N
         else:
             showing.carry_on(step, draft, savepoint.lines, same_args=as_given)
             rehearsal.retold += step is not revised
-        if fresh is None and len(draft.lines) > _MOST_WRITTEN:
+        if fresh is None and len(draft.lines) > most:
             raise Refusal(
                 "too_far_back",
-                f"That would tell more than {_MOST_WRITTEN:,} entries again. "
-                "Edit the sheet instead.",
+                f"That would tell more than {most:,} entries again. Edit the sheet instead, or ask "
+                f"the host for more: {named('corrected_commands', reach)} commands, and a "
+                f"correction may write {_WRITTEN_EACH} entries for each.",
             )
     leave_in_effect(corrected, markers.close())
     return rehearsal
