@@ -12,7 +12,7 @@ from rollbook_server.api.bodies import parse_json, read_bytes, reply, shaped
 from rollbook_server.api.schemas import Previewed
 from rollbook_server.live.frames import EventJson, ack_of
 from rollbook_server.live.seats import Seat
-from rollbook_server.live.updates import events_json
+from rollbook_server.live.updates import commit_json
 
 router = APIRouter(prefix="/v1/sessions/{session}", tags=["commands"])
 
@@ -34,7 +34,7 @@ async def give_command(request: Request, seat: Seated) -> Response:
     """Decides a command and stores its events. Sent again, it gets the same answer."""
     order = await _order(request, seat)
     records = await services_of(request).give(seat.session, seat.ticket, order)
-    show = partial(events_json, records, seat.member)
+    show = partial(commit_json, records, seat.member)
     events = await seat.in_thread(show) if len(records) > _MANY_EVENTS else show()
     ack = ack_of(order, records)
     return reply(Accepted(ack.id, ack.seq, events, ack.unused_dice))

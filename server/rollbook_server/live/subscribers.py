@@ -41,6 +41,7 @@ class Subscribers(set[Subscriber]):
         updates = Updates(commit)
         for each in [*self]:
             updates.ready[each] = updates.frame(each.member, each.proofs)
+        updates.forget_parts()
         return updates
 
     def publish(

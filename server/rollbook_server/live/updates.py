@@ -14,6 +14,7 @@ from rollbook_domain.kernel.model.ranges import Ranges, holds
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.model.table import Member
 from rollbook_domain.kernel.views import rewinds, view
+from rollbook_server.arrays import long_array
 from rollbook_server.ledger.codec import Record
 from rollbook_server.ledger.commits import Commit
 from rollbook_server.live.frames import Sealed, Shown, Update
@@ -69,6 +70,13 @@ def events_json(
     return [Raw(encode(shown(record, member, proofs=proofs, undone=undone))) for record in records]
 
 
+def commit_json(records: list[Record], member: Member, *, proofs: bool = False) -> list[Raw]:
+    """Stands in for `events_json` in whatever is encoded later, and takes less memory."""
+    if len(records) <= _MANY_ITEMS:
+        return events_json(records, member, proofs=proofs)
+    return cast(list[Raw], Raw(long_array(shown(each, member, proofs=proofs) for each in records)))
+
+
 class Updates:
     """One commit's update for each member. Members who see the same share the work."""
 
@@ -92,9 +100,13 @@ class Updates:
         if (frame := self._frames.get((reading, lens, may))) is None:
             if reading not in self._events:
                 records = [record for record in self._records if record.entry.seq > after]
-                self._events[reading] = events_json(records, member, proofs=proofs)
+                self._events[reading] = commit_json(records, member, proofs=proofs)
             if lens not in self._patches:
                 self._patches[lens] = encoded(change.patch(member))
             update = Update(change.after.seq, self._events[reading], self._patches[lens], may)
             frame = self._frames[reading, lens, may] = encode(update)
         return frame
+
+    def forget_parts(self) -> None:
+        """Once the frames are made, their events would only be a second copy."""
+        self._events.clear()

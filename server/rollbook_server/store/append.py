@@ -9,7 +9,9 @@ from typing import Protocol
 import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict
-from psycopg import AsyncCursor
+from psycopg import AsyncCursor, adapters
+from psycopg.adapt import Dumper
+from psycopg.pq import Format
 from sqlalchemy import bindparam, exists, update
 
 from rollbook_domain.kernel.model.witnesses import Declaration
@@ -33,7 +35,7 @@ _PLANNING = {
     "jit": "off",
     "plan_cache_mode": "force_generic_plan",
 }
-Parameters = list[str | bytes]
+Parameters = list[str | bytes | bytearray]
 Result = AsyncCursor[tuple[object, ...]]
 
 _COMMANDS = COMMANDS.table
@@ -115,6 +117,15 @@ class SqliteWriter:
         self._thread.shutdown(wait=False)
 
 
+class _Uncopied(Dumper):
+    """psycopg's own dumper would copy the rows of a large commit once more."""
+
+    format, oid = Format.BINARY, adapters.types["bytea"].oid
+
+    def dump(self, obj: bytearray) -> bytearray:
+        return obj
+
+
 class PostgresWriter:
     """A whole batch is one statement: one round trip, and no lock is held while we are away."""
 
@@ -143,6 +154,7 @@ class PostgresWriter:
 
     async def _connect(self) -> Direct:
         connection = await self._database.direct()
+        connection.adapters.register_dumper(bytearray, _Uncopied)
         if not connection.pooled:
             await connection.execute("SET default_transaction_isolation = 'read committed'")
             await connection.execute(_set_planning(local=False))

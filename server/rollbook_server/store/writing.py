@@ -9,6 +9,7 @@ import msgspec
 from sqlalchemy import Column, Connection, Executable, bindparam, delete, insert, text
 from sqlalchemy.dialects import sqlite
 
+from rollbook_server.arrays import long_array
 from rollbook_server.store.rows import Rows, Target
 from rollbook_server.tables import Row
 
@@ -26,13 +27,12 @@ def write_rows(connection: Connection, rows: Rows) -> None:
             connection.execute(_sqlite_write(target), values)
 
 
-def as_json(target: Target, rows: list[Row]) -> bytes:
+def as_json(target: Target, rows: list[Row]) -> bytes | bytearray:
     """The parameter of `postgres_write`: an array for each row, since names cost more to read."""
     values = map(_values_of(target), rows)
     if len(rows) < MANY_ROWS:
         return msgspec.json.encode([*values])
-    # A call for each, since no other thread runs during one.
-    return msgspec.json.encode([msgspec.Raw(msgspec.json.encode(each)) for each in values])
+    return long_array(values)
 
 
 def _columns(target: Target) -> list[Column[Any]]:
