@@ -85,3 +85,15 @@ def test_on_plain_http_it_says_why_proofs_cannot_be_checked_and_the_rest_works(v
     screen.shows("The link is selected")
     assert LAN_NAME in screen.page.evaluate("String(getSelection())")
     screen.lacks("A phone cannot reach")
+
+
+def test_a_player_still_sees_a_revealed_roll_that_a_correction_has_sealed(visit, table):
+    gm, ana = table[:2]
+    gm.give("RollDice", id="spot", expression="d20+2", purpose="an ambush", secret=True)
+    gm.give("RevealRoll", roll=1)
+    gm.give("Correct", command="spot", args={"expression": "d20+7777"})
+    screen = visit(ana).go("Record")
+    screen.page.get_by_text("has retold roll 1").click()
+    case = screen.dialog("Roll 2")
+    case.shows("That one was revealed", "d20+2")
+    case.lacks("7777")

@@ -68,7 +68,7 @@ def test_no_filter_matches_what_its_asker_may_not_read(camp):
         assert ids(ben, **asked) == ids(wim, **asked) == ids(gm, **asked, **{"as": ben.id}) == []
     assert ids(ana, q="ghoul") == ["whisper"]
     (rocks,) = story(ben, character="ogre", evening=1)
-    assert (rocks["type"], rocks["text"]) == (None, "Ogre is seen to be conscious.")
+    assert (rocks["type"], rocks["text"]) == (None, "Ogre is standing.")
     assert story(gm, **{"as": ben.id}) == story(ben)
 
 
