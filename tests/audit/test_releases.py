@@ -8,9 +8,8 @@ import pytest
 from rollbook_domain.catalog import EVENTS
 
 from rollbook_domain.kernel.model.mends import Rollback, rolled_back
-from rollbook_server.ledger.audit.releases import EVENTS_OF, as_written_by
+from rollbook_server.ledger.audit.releases import EVENTS_OF
 from tests.audit.auditing import assert_passes, audited
-from tests.audit.releases import events_of
 from tests.frozen.test_releases import RELEASES as FROZEN
 from tests.released.files import RELEASES, load
 from tests.released.replay import Replay
@@ -23,15 +22,7 @@ EXPORTS = [*[each / "gm.jsonl.gz" for each in FROZEN], *Path(__file__).parent.gl
 MET = [
     *("in any case", "number on from those already", "large sheet", "mid-round", "hidden foe"),
     *("may see", "leaver", "in a chat", "upheld", "A correction", "removed member", "side's name"),
-    *(
-        "free places",
-        "that destroys",
-        "ends with its target",
-        "12/20",
-        "`lost`",
-        "witness",
-        "options",
-    ),
+    *("free places", "that destroys", "ends with its target", "12/20", "witness", "options"),
 ]
 
 
@@ -54,14 +45,12 @@ def test_with_its_mends_rolled_back_each_command_does_just_what_it_did(release, 
             if events := step["came"].get("events"):
                 came = replay.give(step["by"], step["sent"], step["server"])
                 assert "events" in came, (step["sent"], came)
-                due = [as_written_by(release.name, it) for it in replay.past.log[-len(events) :]]
-                assert len(came["events"]) == len(events), step["sent"]
-                assert [(it.audience, it.event) for it in due] == stored(events), step["sent"]
+                assert stored(came["events"]) == stored(events), step["sent"]
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 def test_the_audit_knows_which_events_each_release_had(release):
-    assert EVENTS_OF[release.name] == events_of(release)
+    assert EVENTS_OF[release.name] == set(load(release, "catalog")["events"])
 
 
 @pytest.mark.parametrize("file", EXPORTS, ids=lambda file: file.name)

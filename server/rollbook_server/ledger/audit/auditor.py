@@ -22,7 +22,7 @@ from rollbook_server.ledger.audit.again import decided_again
 from rollbook_server.ledger.audit.differences import agree, first_difference, shortened
 from rollbook_server.ledger.audit.indexed import IndexedExport, Unauditable
 from rollbook_server.ledger.audit.playback import Playback
-from rollbook_server.ledger.audit.releases import EVENTS_OF, as_written_by
+from rollbook_server.ledger.audit.releases import EVENTS_OF
 from rollbook_server.ledger.audit.unlogged import Unlogged, possibilities
 from rollbook_server.ledger.verify import Report
 
@@ -85,10 +85,7 @@ class _Reading:
     ) -> list[Line] | str:
         try:
             with rolled_back(self.release and Rollback(self.release, only, self.met)):
-                due = decided_again(self._export, self.past, commit, unlogged)
-                if self.release is None or due == commit:
-                    return due
-                return [as_written_by(self.release, line) for line in due]
+                return decided_again(self._export, self.past, commit, unlogged)
         except Refusal as refusal:
             return f"The rules refuse it: {refusal.message}"
         except Exception as error:
