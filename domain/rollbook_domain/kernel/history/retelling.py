@@ -36,7 +36,7 @@ from rollbook_domain.kernel.model.values import Value
 
 # A correction is one commit, which is held in memory and sent to every member whole. It may write
 # so many entries for each command that it may reach back, and never fewer in all.
-_WRITTEN_EACH, _WRITTEN_ANYWAY = 5, 50_000
+_WRITTEN_EACH, _WRITTEN_ANYWAY = 6, 60_000
 
 
 class Revision(Struct, frozen=True):
