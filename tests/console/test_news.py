@@ -35,6 +35,20 @@ def test_a_whisper_stays_on_show_until_it_is_read(visit, table):
     ticker(hers).lacks("1 new")
 
 
+def test_a_hit_that_was_answered_does_not_come_back_as_the_latest_news(visit, table):
+    gm, ana, ben, _ = table
+    screen = visit(ana, phone=True)
+    ticker(screen).it.wait_for()
+    gm.give("AddNote", text="Mind the ogre", to=[ana.id])
+    gm.give("Attack", attacker="ogre", target="mira", damage=3, dice=[15])
+    ticker(screen).shows("may defend")
+    screen.press("Take the hit")
+    leads_with(screen, "^Mira takes 3 damage")
+    ben.give("RollDice", expression="d20")
+    leads_with(screen, "Ben rolls")
+    ticker(screen).shows("Mind the ogre")
+
+
 def test_damage_from_a_veiled_foe_is_told_before_the_rolls_that_led_to_it(visit, table):
     gm, ana, *_ = table
     gm.give("CreateCharacter", character="wraith", name="Wraith", hp=9, veiled=True)

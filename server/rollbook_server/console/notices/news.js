@@ -76,7 +76,10 @@ export class News {
   get headlines() {
     const { items, unread } = this;
     const latest = items.at(-1);
-    const wanted = [latest?.own && latest, unread.findLast(isNote), ...unread.toReversed(), latest];
+    // What came before their own last command may have been answered by it.
+    const actedAt = items.findLast(({ own }) => own)?.seq ?? 0;
+    const since = unread.filter(({ seq }) => seq > actedAt).reverse();
+    const wanted = [latest?.own && latest, unread.findLast(isNote), ...since, latest];
     const shown = [...new Set(wanted.filter(Boolean))].slice(0, 2);
     return items.filter((each) => shown.includes(each));
   }

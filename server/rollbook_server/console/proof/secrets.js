@@ -52,7 +52,7 @@ function opensView({ lines, rolls, whole, withheld, also_shows: also }) {
     also.length > 0 && callout(`This also shows the table: ${also.slice(0, MOST_LISTED).join("; ")}.`),
     listView("What will be opened", told.map(({ text }) => text)),
     commands.length > 0 &&
-      folded(`The rolls’ ${counted(commands.length, "command")}`,
+      folded(`The ${counted(commands.length, "command")} that rolled`,
         listView("Commands", commands.map(({ sent }) => h("code", null, sent))),
       ),
     withheld.length > 0 && [
