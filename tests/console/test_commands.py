@@ -14,12 +14,14 @@ OPEN_AND_READ = """async (name) => {
   await press("header", "Commands");
   await press("dialog", name);
   const dialog = document.querySelector("dialog");
+  while (dialog.textContent.endsWith("Fetching…")) await drawn();
   const form = {
     text: dialog.textContent,
     fields: [...dialog.querySelectorAll(".fields > .slot:not(fieldset *)")].map((slot) => ({
       controls: slot.querySelectorAll("input, select, textarea, button, .chips").length,
       free: slot.querySelector("textarea")?.labels[0].textContent,
     })),
+    labels: [...dialog.querySelectorAll("label > span")].map((span) => span.textContent),
     sends: Boolean(dialog.querySelector("[type=submit], [type=file]")),
   };
   dialog.querySelector("[aria-label=Close]").click();
@@ -40,6 +42,10 @@ LATER = {
     "Override": {"args"},
     "RollCheck": BY_CHECK,
 }
+# The sheet has its own buttons for these.
+ELSEWHERE = {"EditCharacter": {"notes", "gm_notes", "default_defence"}}
+# A dialog that is not made from the schema, and the label there of each argument.
+LABELS = {"OpenSecrets": {"after": "After line", "before": "Before line", "character": "Whose"}}
 
 
 def arguments_by_command(gm):
@@ -81,6 +87,8 @@ def test_every_command_is_offered_as_a_form_with_a_field_for_each_argument(visit
         form = screen.page.evaluate(OPEN_AND_READ, spaced(type))
         # One picker gives `target` or `targets`, and the preview asks for `accept_dropped`.
         spared = {"accept_dropped", *LATER.get(type, ()), *(["target"] * ("targets" in names))}
+        spared |= ELSEWHERE.get(type, set())
+        spared |= {name for name, label in LABELS.get(type, {}).items() if label in form["labels"]}
         assert sum(field["controls"] > 0 for field in form["fields"]) == len(names - spared), type
         assert {field.get("free") for field in form["fields"]} <= {
             None,

@@ -2,6 +2,7 @@
 every verifier must refuse every one."""
 
 import json
+import re
 
 
 class Written(str):
@@ -21,6 +22,11 @@ def dumps(value):
     if isinstance(value, list):
         return f"[{','.join(map(dumps, value))}]"
     return json.dumps(value, ensure_ascii=False)
+
+
+def as_read(data):
+    """What a receipt or a head says. A code fence round it, as from a chat, is no part of that."""
+    return json.loads(re.sub(rb"\A\s*(`{3,}|~{3,})[ \t]*\w*|(`{3,}|~{3,})\s*\Z", b"", data))
 
 
 def _changed(value):

@@ -4,12 +4,12 @@ from contextlib import suppress
 from io import BytesIO
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from rollbook_server.ledger.export import Unsound
 from rollbook_server.ledger.verify import verify_export, verify_head, verify_receipt
-from tests.proof.alterations import altered_exports, altered_files, variants
+from tests.proof.alterations import altered_exports, altered_files, as_read, variants
 
 
 def refusal(verify, data, label):
@@ -69,13 +69,15 @@ def test_damaged_bytes_get_a_refusal_and_never_a_crash(evening):
 
     @settings(max_examples=300)
     @given(st.sampled_from(files), st.floats(0, 1), st.integers(0, 9), junk)
+    @example(files[1], 0, 0, b"```json")
+    @example(files[2], 1, 0, b"~~~")
     def damage(file, where, lost, put):
         verify, data = file
         at = int(where * len(data))
         damaged = data[:at] + put + data[at + lost :]
         with suppress(Unsound):
             verify(damaged)
-            assert json.loads(damaged) == json.loads(data)
+            assert as_read(damaged) == json.loads(data)
 
     damage()
 

@@ -6,12 +6,12 @@ from collections import Counter
 from io import BytesIO
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from rollbook_server.ledger.export import Unsound
 from rollbook_server.ledger.verify import verify_export, verify_receipt
-from tests.proof.alterations import Written, altered_exports, altered_files, variants
+from tests.proof.alterations import Written, altered_exports, altered_files, as_read, variants
 from tests.proof.evening import rolled, set_up_battle
 from tests.proof.forger import Forger, real_key
 from tests.proof.forgeries import FORGERIES
@@ -204,11 +204,12 @@ def test_damaged_bytes_get_a_refusal_and_never_an_exception(second, evening):
 
     @settings(max_examples=200)
     @given(st.floats(0, 1), st.integers(0, 9), junk)
+    @example(0, 0, b"```json")
     def damage(where, lost, put):
         at = int(where * len(receipt))
         damaged = receipt[:at] + put + receipt[at + lost :]
         if second.finding(damaged)["sound"]:
-            assert json.loads(damaged) == json.loads(receipt)
+            assert as_read(damaged) == json.loads(receipt)
 
     damage()
     for file, says in [

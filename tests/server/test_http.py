@@ -87,7 +87,8 @@ def test_a_preview_stores_nothing_and_needs_no_id(seats):
     gm = seats[0]
     before, sent = gm.seq, command("RollDice", expression="1d2")
     del sent["id"]
-    assert ok(gm.request("POST", "/preview", json=sent)) == {"odds": {"1": "1/2", "2": "1/2"}}
+    foreseen = {"odds": {"1": "1/2", "2": "1/2"}, "reading": "1d2"}
+    assert ok(gm.request("POST", "/preview", json=sent)) == foreseen
     assert gm.seq == before
 
 

@@ -60,9 +60,19 @@ def test_a_sealed_bid_changes_nothing_that_others_can_know_or_preview(bid):
     one, other = twins(play, 0, bid)
     assert all_known_to(one, ANA) == all_known_to(other, ANA)
     assert battle(other, BEN)["contest"]["bids"] == {"blue": bid}
-    foreseen = {"odds": {"failure": "13/18", "success": "5/18"}, "assumed": True}
+    foreseen = {
+        "odds": {"failure": "13/18", "success": "5/18"},
+        "assumed": True,
+        "prospects": [
+            {"text": "Seer keeps Blast", "tone": "good", "chance": "13/18"},
+            {"text": "Seer loses Blast", "tone": "bad", "chance": "5/18"},
+        ],
+    }
     assert one.preview(Bid("red", 1), by=ANA) == other.preview(Bid("red", 1), by=ANA) == foreseen
+    for force in (0, 4):
+        assert one.preview(Bid("red", force), by=ANA) == other.preview(Bid("red", force), by=ANA)
     assert one.odds(Bid("red", 1)) != other.odds(Bid("red", 1))
+    assert one.preview(Bid("red", 1))["prospects"] != other.preview(Bid("red", 1))["prospects"]
 
 
 def test_both_bids_are_shown_once_both_are_in(table):
