@@ -54,27 +54,27 @@ def test_a_command_goes_before_its_tables_waiting_reads_and_no_other_table_waits
     assert asyncio.run(scene()) == ["another table", "command", "read"]
 
 
-@pytest.mark.parametrize("turns_before_cancelling", [1, 2, 3])
-def test_a_convoy_keeps_step_and_is_not_held_up_by_one_who_has_gone(turns_before_cancelling):
+def test_a_convoy_keeps_step_whoever_fails_or_has_gone():
+    taken, timed = [], []
+
+    def travel(name):
+        for step in range(3):
+            taken.append(f"{name}{step}")
+            yield
+            if name == "f":
+                raise LookupError
+        return name
+
     async def scene():
-        convoys, steps = Convoys(), []
-
-        async def travel(name):
-            async with convoys:
-                for step in range(3):
-                    steps.append(f"{name}{step}")
-                    await asyncio.sleep(0)
-
-        first, gone, second = [asyncio.create_task(travel(name)) for name in "axb"]
-        for _ in range(turns_before_cancelling):
-            await asyncio.sleep(0)
+        convoys = Convoys()
+        first, gone, failing, last = [convoys.join(travel(name), timed.append) for name in "agfz"]
         gone.cancel()
-        while not steps:
-            await asyncio.sleep(0)
-        await asyncio.wait_for(asyncio.gather(first, second, travel("c")), 30)
-        return [each for each in steps if each[0] != "x"]
+        with pytest.raises(LookupError):
+            await failing
+        return await first, await last
 
-    assert asyncio.run(scene()) == ["a0", "b0", "a1", "b1", "a2", "b2", "c0", "c1", "c2"]
+    assert asyncio.run(scene()) == ("a", "z")
+    assert (taken, len(timed)) == (["a0", "f0", "z0", "a1", "z1", "a2", "z2"], 3)
 
 
 def test_another_tables_request_does_not_wait_behind_a_burst():

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from functools import lru_cache
 from hashlib import sha256
 
 from cryptography.hazmat.primitives.hashes import SHA256
@@ -30,6 +31,11 @@ def framed(*parts: str) -> bytes:
     return b"".join([len(data := part.encode()).to_bytes(4) + data for part in parts])
 
 
+@lru_cache(maxsize=1024)
+def _framed_counter(counter: int) -> bytes:
+    return framed(str(counter))
+
+
 def face_stream(seed: str, log: str, number: int, member: str, declared: str, index: str) -> Faces:
     """`declared` is the command as sent, or its id. `index` tells a command's rolls apart."""
     return _stream(seed, framed(SCHEME, log, str(number), member, declared, "0", index))
@@ -55,7 +61,7 @@ def _stream(seed: str, message: bytes) -> Faces:
         fair = _SPACE - _SPACE % sides
         while True:
             mac = start.copy()
-            mac.update(framed(str(counter)))
+            mac.update(_framed_counter(counter))
             counter += 1
             if (value := int.from_bytes(mac.finalize()[:8])) < fair:
                 return value % sides + 1

@@ -15,9 +15,10 @@ from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.model.table import Member
 from rollbook_domain.kernel.table.members import HOST, MemberJoined, TokenIssued
 from rollbook_server.ledger.codec import Record
-from rollbook_server.ledger.commits import Commit, HeadState, a_page_of
+from rollbook_server.ledger.commits import HeadState, a_page_of
 from rollbook_server.ledger.entry import Head
 from rollbook_server.ledger.seeds import Pending
+from rollbook_server.live.convoys import Steps
 from rollbook_server.live.effort import Effort
 from rollbook_server.live.errors import Uncertain, bad_token
 from rollbook_server.live.frames import ack_of
@@ -81,27 +82,23 @@ class LiveSession:
         extras: Extras = NO_EXTRAS,
         sender: Subscriber | None = None,
     ) -> list[Record]:
-        """A command's whole way: take the turn, decide, chain, store, publish.
+        """A command's whole way: take the turn, decide, store, publish.
 
         Returns its commit, which it has acknowledged to `sender`. With no ticket, the command is
         the host's. Where there are witnesses the commit may only declare it: see `witnessing/`.
         """
         async with self.turn:
             self.used_at = time.monotonic()
-            past = self.log if order.command.reads_past else None
             setbacks: list[Exception | None] = []
             while len(setbacks) < _MOST_TRIES:
                 try:
-                    actor, current = self._actor(ticket), self.current
-                    async with self.effort.runner(order, len(self.subscribers)) as run:
-                        ruling = await run(current.rule_on, actor, order, past, self.limits)
-                        commit, after = await run(current.chained, ruling)
-                        after = replace(after, pending=extras.pending or after.pending)
-                        append = await run(self._append_for, commit, after, extras.token)
-                        updates = await run(self.subscribers.prepare, commit)
-                    if await self._batchers.append(append, commit.weight):
+                    steps = self._decide(self._actor(ticket), order, extras)
+                    after, append, updates = await self.effort.run(
+                        order, len(self.subscribers), steps
+                    )
+                    if await self._batchers.append(append, updates.commit.weight):
                         self.advance(after, updates, sender, order)
-                        return commit.records
+                        return updates.commit.records
                     CONFLICTS.inc()
                     setbacks.append(None)
                 except (Refusal, StoreDown, StoreFull) as error:
@@ -118,12 +115,23 @@ class LiveSession:
             raise bad_token()
         return actor
 
-    def _append_for(self, commit: Commit, after: HeadState, token: str | None) -> Append:
-        head, rows = self.current.head, all_rows(commit, self.id)
-        if token:
-            rows |= token_rows(self.id, token, seated(commit.records), head.seq + 1)
+    def _decide(
+        self, actor: Member, order: Order, extras: Extras
+    ) -> Steps[tuple[HeadState, Append, Updates]]:
+        """All of a command's work. It changes nothing, so it may run in a thread."""
+        current, past = self.current, self.log if order.command.reads_past else None
+        ruling = current.rule_on(actor, order, past, self.limits)
+        yield
+        commit, after = current.chained(ruling)
+        after = replace(after, pending=extras.pending) if extras.pending else after
+        yield
+        head, rows = current.head, all_rows(commit, self.id)
+        if extras.token:
+            rows |= token_rows(self.id, extras.token, seated(commit.records), head.seq + 1)
         declared = after.state.witnessing.declared
-        return Append(self.id, head, after.head, after.pending, rows, declared)
+        append = Append(self.id, head, after.head, after.pending, rows, declared)
+        yield
+        return after, append, self.subscribers.prepare(commit)
 
     def advance(
         self,

@@ -14,7 +14,7 @@ from rollbook_server.store.rows import Rows, Target
 from rollbook_server.tables import Row
 
 MANY_ROWS = 500
-_TYPES = {str: "text", int: "bigint", bool: "boolean"}
+_CASTS = {str: "", int: "::int8", bool: "::bool"}
 
 
 def write_rows(connection: Connection, rows: Rows) -> None:
@@ -48,12 +48,13 @@ def postgres_write(target: Target, parameter: str, where: str = "true") -> str:
     """SQL that applies the rows. One parameter is far cheaper to send than a parameter for
     each value."""
     table, key = target.table, ", ".join(target.table.primary_key.columns.keys())
-    values = ", ".join(
-        f'CAST(item ->> {place} AS {_TYPES[each.type.python_type]}) AS "{each.name}"'
+    # Kept short, since psycopg parses a statement of over 4 KiB again each time.
+    values = ",".join(
+        f'(v->>{place}){_CASTS[each.type.python_type]} "{each.name}"'
         for place, each in enumerate(_columns(target))
     )
     items = f"jsonb_array_elements(CAST(convert_from({parameter}, 'UTF8') AS jsonb))"
-    source = f"(SELECT {values} FROM {items} AS item) AS new"
+    source = f"(SELECT {values} FROM {items} AS v) AS new"
     if target.action == "delete":
         return (
             f"DELETE FROM {table.name} WHERE ({key}) IN (SELECT {key} FROM {source} WHERE {where})"

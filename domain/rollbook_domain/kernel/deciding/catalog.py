@@ -156,7 +156,9 @@ def rules_of(state: State) -> Catalog:
 
 
 def in_play(state: State) -> InPlay:
-    return rules_of(state).in_play(state.table)
+    rules: Catalog = state.rules
+    packs = state.table.packs
+    return rules.playing(rules.built_in if packs is None else tuple(packs))
 
 
 def known_ids(state: State, member: Member, kind: str) -> Mapping[str, str]:
