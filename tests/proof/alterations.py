@@ -4,6 +4,8 @@ every verifier must refuse every one."""
 import json
 import re
 
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
 
 class Written(str):
     """JSON text that goes into the file as it is."""
@@ -21,7 +23,7 @@ def dumps(value):
         return "{" + ",".join(f"{dumps(key)}:{dumps(item)}" for key, item in pairs) + "}"
     if isinstance(value, list):
         return f"[{','.join(map(dumps, value))}]"
-    return json.dumps(value, ensure_ascii=False)
+    return _encode(value)
 
 
 def as_read(data):

@@ -3,19 +3,17 @@
 Most ids are those of `stocked_table`, or few commands would get as far as a rule.
 """
 
-import os
-
 import msgspec.inspect as types
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 
 from tests.support.packs import RULES
+from tests.support.scale import scaled
 
 
 def examples(count):
-    """FUZZ_SCALE=20 makes a longer hunt. A failure is not shrunk: the table has moved on."""
-    scale = int(os.environ.get("FUZZ_SCALE", "1"))
-    return settings(max_examples=count * scale, phases=[Phase.generate])
+    """A failure is not shrunk: the table has moved on."""
+    return settings(max_examples=scaled(count), phases=[Phase.generate])
 
 
 def stocked_table(server):

@@ -68,8 +68,10 @@ class Eyes:
         self._known = {0: start}
 
     def check_patch(self, before: State, after: State, member: Member) -> None:
-        old, self.view = self.view or plain(view(before, member)), plain(view(after, member))
-        patched = jsonpatch.apply_patch(old, plain(Change(before, after).patch(member)))
+        # `plain` copies many times faster than jsonpatch would.
+        old, self.view = plain(self.view or view(before, member)), plain(view(after, member))
+        patch = plain(Change(before, after).patch(member))
+        patched = jsonpatch.apply_patch(old, patch, in_place=True)
         assert patched == self.view, (
             f"{member.name}'s patch misses {jsonpatch.make_patch(patched, self.view)}. Does a view "
             "read more than `reads`, or than the outline of what its pack `skims`?"

@@ -10,6 +10,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from rollbook_domain.kernel.model.errors import Refusal
 from rollbook_domain.testing import ANA, BEN, GM, Table, plain
 from tests.support.party import do, mage, person, spell
+from tests.support.scale import scaled
 
 CAST = ["mira", "brand", "ogre", "spy", "door"]
 who = st.sampled_from(CAST)
@@ -192,7 +193,7 @@ class Evening(RuleBasedStateMachine):
 
 TestEvening = Evening.TestCase
 TestEvening.settings = settings(
-    max_examples=30,
+    max_examples=scaled(30),
     stateful_step_count=40,
     derandomize=True,
     deadline=None,

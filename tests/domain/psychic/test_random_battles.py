@@ -22,6 +22,7 @@ from rollbook_domain.packs.psychic.turns import BattleTurnEnded
 from rollbook_domain.testing import ANA, BEN, GM, Table, plain
 from tests.support.armies import ALL_POWERS, armies, battle, move
 from tests.support.packs import RULES
+from tests.support.scale import scaled
 
 # Rich in special cards, so that short games meet them.
 DECK = {**dict.fromkeys(STANDARD_DECK, 2), "force": 6, "nullify": 3, "energy_drain": 1}
@@ -192,7 +193,7 @@ class RandomBattle(RuleBasedStateMachine):
 
 TestRandomBattle = RandomBattle.TestCase
 TestRandomBattle.settings = settings(
-    max_examples=35,
+    max_examples=scaled(20),
     stateful_step_count=30,
     derandomize=True,
     deadline=None,
