@@ -25,7 +25,8 @@ FLAGS = [
 @pytest.fixture(scope="module")
 def chromium():
     """One to a file: while Playwright runs, its event loop would block the asyncio tests."""
-    names = ("chromium", "chromium-browser", "google-chrome")
+    # The shell is Chromium without its windows, which take time to open.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     program = next(filter(None, map(shutil.which, names)), None)
     if program is None:
         pytest.skip("NO CHROMIUM: install it to test the console")
