@@ -16,6 +16,9 @@ import subprocess
 import sys
 import sysconfig
 import venv
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -34,6 +37,13 @@ def run(*command: str) -> None:
             process.wait()
     if process.returncode:
         sys.exit(process.returncode)
+
+
+def together(*jobs: Callable[[], None]) -> None:
+    """Two at a time. Every job is done, and then the first that failed ends the program."""
+    with ThreadPoolExecutor(2) as pool:
+        for job in [pool.submit(job) for job in jobs]:
+            job.result()
 
 
 def once(name: str, inputs: list[str], *command: str) -> None:
@@ -55,8 +65,15 @@ def install(*, tools: bool) -> None:
     if not tools:
         once("Rollbook", inputs, *pip, ".")
         return
-    once("the Python tools", inputs, *pip, ".[dev]")
-    once("the example pack", ["examples/sanity/pyproject.toml"], *pip, "examples/sanity")
+
+    def python_tools() -> None:
+        once("the Python tools", inputs, *pip, ".[dev]")
+        once("the example pack", ["examples/sanity/pyproject.toml"], *pip, "examples/sanity")
+
+    together(python_tools, javascript_tools)
+
+
+def javascript_tools() -> None:
     if npm := shutil.which("npm"):
         quiet = ("--no-audit", "--no-fund", "--no-package-lock", "--loglevel=error")
         once("the JavaScript tools", ["package.json"], npm, "install", *quiet)
@@ -64,13 +81,15 @@ def install(*, tools: bool) -> None:
 
 def lint() -> None:
     npm = shutil.which("npm") or sys.exit("The JavaScript checks need Node 20 or later, with npm.")
-    run(PYTHON, "-m", "ruff", "check")
-    run(PYTHON, "-m", "ruff", "format", "--check")
-    run(PYTHON, "clients/generate.py", "--check")
-    run(PYTHON, "-m", "mypy")
-    run(str(PROGRAMS / "lint-imports"))
-    run(npm, "run", "--silent", "lint")
-    run(npm, "run", "--silent", "types")
+    together(
+        partial(run, PYTHON, "-m", "mypy"),
+        partial(run, PYTHON, "-m", "ruff", "check"),
+        partial(run, PYTHON, "-m", "ruff", "format", "--check"),
+        partial(run, npm, "run", "--silent", "lint"),
+        partial(run, PYTHON, "clients/generate.py", "--check"),
+        partial(run, npm, "run", "--silent", "types"),
+        partial(run, str(PROGRAMS / "lint-imports")),
+    )
 
 
 def main() -> None:
@@ -85,7 +104,9 @@ def main() -> None:
     if task == "demo":
         run(PYTHON, "-m", "rollbook_server", "serve", "--demo", *flags)
     elif task == "test":
-        run(PYTHON, "-m", "pytest", "-n", "2", "--dist", "loadfile", *flags)
+        # The files keep the order that tests/conftest.py gives them.
+        workers = ("-n", "2", "--dist", "loadfile", "--no-loadscope-reorder")
+        run(PYTHON, "-m", "pytest", *workers, *flags)
     elif task == "types":
         run(PYTHON, "clients/generate.py")
     elif task == "bench":

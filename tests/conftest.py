@@ -1,10 +1,12 @@
+import gc
 import os
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support import forked
 from tests.support.postgres import URL_VARIABLE, any_postgres, new_database
-from tests.support.server import Server
+from tests.support.server import ROLLBOOK, Server
 
 settings.register_profile(
     "seeded",
@@ -14,6 +16,11 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+forked.allow()
+
+# The long files start first and the rules' many short ones end the run, so no worker ends alone.
+_RANKS = {"console": 0, "reliability": 1, "proof": 2, "domain": 4}
+_OTHERS = 3
 
 
 @pytest.fixture(scope="session")
@@ -47,7 +54,7 @@ def postgres_url(request, tmp_path):
 def _shared_server(request, kind, tmp_path_factory):
     folder = tmp_path_factory.mktemp(kind)
     for url in _database(request, kind, folder):
-        with Server(url, folder) as server:
+        with Server(url, folder, launcher=ROLLBOOK) as server:
             yield server
             assert "Traceback" not in server.log, server.log
 
@@ -67,6 +74,16 @@ def postgres_server(request, tmp_path_factory):
 def server(request):
     """The shared server on each database."""
     return request.getfixturevalue(f"{request.param}_server")
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: _RANKS.get(item.nodeid.partition("/")[2].split("/")[0], _OTHERS))
+
+
+def pytest_collection_finish():
+    # Every test module is loaded by now and stays, so the collector need not keep looking at them.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from rollbook_server.cli.main import app
-from tests.support.server import rollbook
+from tests.support.server import ROLLBOOK, rollbook
 
 
 @pytest.fixture
@@ -24,11 +24,13 @@ def verify(*arguments):
 
 def test_the_real_program_passes_an_export_and_fails_one_with_a_changed_face(evening, save):
     export, seq = evening.ana.export(), evening.ana.get("/rolls/1")["record"]["seq"]
-    sound = rollbook("verify", save(export))
+    sound = rollbook("verify", save(export), launcher=ROLLBOOK)
     assert (sound.returncode, sound.stderr) == (0, "")
     assert "3 entered and 4 sealed" in sound.stdout
     assert "consistent with itself" in sound.stdout
-    changed = rollbook("verify", save(export.replace(b'\\"faces\\":[', b'\\"faces\\":[1', 1)))
+    changed = rollbook(
+        "verify", save(export.replace(b'\\"faces\\":[', b'\\"faces\\":[1', 1)), launcher=ROLLBOOK
+    )
     assert (changed.returncode, changed.stdout) == (1, "")
     assert changed.stderr.startswith(f"NOT SOUND. Line {seq + 1}: entry {seq} has been altered")
 

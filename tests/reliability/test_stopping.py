@@ -11,13 +11,13 @@ from tests.reliability.probes import (
     stalled_socket,
 )
 from tests.reliability.proxy import Proxy
-from tests.support.server import WAIT, Server, command, refusal, until
+from tests.support.server import ROLLBOOK, WAIT, Server, command, refusal, until
 
 
 def test_sigterm_finishes_what_was_accepted_and_exits_with_0_within_10_s(postgres_url, tmp_path):
     with (
         Proxy(postgres_url) as proxy,
-        Server(proxy.url, tmp_path, max_waiting_bytes=2**30) as server,
+        Server(proxy.url, tmp_path, launcher=ROLLBOOK, max_waiting_bytes=2**30) as server,
     ):
         gm, ana, *_ = server.new_table()
         stalled, half_closed = stalled_socket(ana), stalled_socket(ana)

@@ -1,18 +1,19 @@
 """The built-in rulebook, and servers whose installed packs differ from this environment's."""
 
-import sys
 from pathlib import Path
 
 from rollbook_domain.pack import Rulebook
 from rollbook_domain.packs import BUILT_IN
+from tests.support.forked import Script
 
 RULES = Rulebook(BUILT_IN)
 
 _LAUNCH = """
-import importlib.metadata, sys
+import sys
 sys.path[:0] = {folders!r}
-everything = importlib.metadata.entry_points
-importlib.metadata.entry_points = lambda **which: [
+from rollbook_server import packs
+everything = packs.entry_points
+packs.entry_points = lambda **which: [
     each for each in everything(**which) if each.name not in {without!r}
 ]
 from rollbook_server.__main__ import main
@@ -23,7 +24,7 @@ main()
 def launcher(*folders, without=()):
     """For `Server(..., launcher=…)`: with the packs in these folders, and without those named."""
     script = _LAUNCH.format(folders=[str(each) for each in folders], without=tuple(without))
-    return [sys.executable, "-c", script]
+    return Script(script)
 
 
 def install(folder, id, source, console=None):

@@ -14,10 +14,12 @@ import httpx
 import jsonpatch
 from websockets.sync.client import connect
 
+from tests.support import forked
 from tests.support.postgres import free_port
 
 HOST_KEY = "a-host-key-for-tests"
 ROLLBOOK = [sys.executable, "-m", "rollbook_server"]
+FORKED = forked.Script("from rollbook_server.__main__ import main; main()")
 WAIT = 30
 
 
@@ -26,11 +28,13 @@ def environment(**settings):
     return inherited | {f"ROLLBOOK_{name.upper()}": str(value) for name, value in settings.items()}
 
 
-def rollbook(*arguments, **settings):
+def rollbook(*arguments, launcher=FORKED, **settings):
     """Runs the command line to its end."""
-    command = [*ROLLBOOK, *map(str, arguments)]
+    arguments, env = [*map(str, arguments)], environment(**settings)
+    if forked.can_fork(launcher):
+        return forked.run(launcher, arguments, env, timeout=120)
     return subprocess.run(
-        command, env=environment(**settings), capture_output=True, encoding="utf-8", timeout=120
+        [*launcher, *arguments], env=env, capture_output=True, encoding="utf-8", timeout=120
     )
 
 
@@ -43,9 +47,12 @@ def until(holds, what="the condition"):
 
 
 class Server:
-    """Keyword arguments are settings. It keeps its port when it is started again."""
+    """Keyword arguments are settings. It keeps its port when it is started again.
 
-    def __init__(self, database_url, folder, *flags, launcher=ROLLBOOK, **settings):
+    With `launcher=ROLLBOOK` it has a new interpreter, which starts and exits just as a host's does.
+    """
+
+    def __init__(self, database_url, folder, *flags, launcher=FORKED, **settings):
         self.database_url, self.port = database_url, free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.log_file = Path(folder) / f"server-{self.port}.log"
@@ -55,17 +62,20 @@ class Server:
             "host_key": HOST_KEY,
             "rate_limit": 0,
         } | settings
-        self._command = [*launcher, "serve", "--port", str(self.port), *flags]
+        self._launcher, self._arguments = launcher, ["serve", "--port", str(self.port), *flags]
         # No idle connections: one that the server has just closed would fail the next request.
         limits = httpx.Limits(keepalive_expiry=1)
         self.http = httpx.Client(base_url=self.url, timeout=WAIT, limits=limits, trust_env=False)
         self.process = None
 
     def launch(self, **popen):
-        with self.log_file.open("a") as log:
-            self.process = subprocess.Popen(
-                self._command, env=environment(**self.settings), stdout=log, stderr=log, **popen
-            )
+        env, file = environment(**self.settings), self.log_file
+        with file.open("a") as log:
+            if forked.can_fork(self._launcher) and not popen:
+                self.process = forked.Forked(self._launcher, self._arguments, env, file, file)
+            else:
+                command = [*self._launcher, *self._arguments]
+                self.process = subprocess.Popen(command, env=env, stdout=log, stderr=log, **popen)
         return self
 
     def ready(self):
