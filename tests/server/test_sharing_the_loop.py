@@ -84,7 +84,7 @@ def test_another_tables_request_does_not_wait_behind_a_burst():
         async def app(scope, *_):
             order.append(scope["path"].split("/")[3])
 
-        spaced = Spaced(app)
+        spaced = Spaced(app, lambda _: False)
         paths = [f"/v1/sessions/{name}/state" for name in ["busy"] * 5 + ["quiet"]]
         await asyncio.gather(*[spaced({"path": path}, None, None) for path in paths])
         return order

@@ -68,7 +68,7 @@ def create_app(services: Services, host_key: str, public_url: str | None) -> Fas
     app.add_middleware(_WithHeaders)
     app.add_middleware(HeadAsGet)
     if services.settings.rate_limit:
-        app.add_middleware(Spaced)
+        app.add_middleware(Spaced, services.sessions.is_busy)
     if services.settings.allowed_origins:
         app.add_middleware(
             CORSMiddleware,

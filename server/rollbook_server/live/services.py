@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 from rollbook_domain.kernel.deciding.commands import Command
 from rollbook_domain.kernel.deciding.envelope import Order, server_order
@@ -16,6 +17,7 @@ from rollbook_server.live.subscriber import Subscriber
 from rollbook_server.live.trailing import Trailer
 from rollbook_server.live.watcher import Watcher
 from rollbook_server.live.witnessing.service import Witnesses
+from rollbook_server.live.workers import behind_the_loop
 from rollbook_server.packs import Installed
 from rollbook_server.settings import Settings
 from rollbook_server.store.batcher import Batchers
@@ -45,10 +47,12 @@ class Services:
         self._in_flight = 0
 
     def _is_busy(self) -> bool:
-        sessions = self.sessions.loaded.values()
-        return self._in_flight > 0 or any(each.lane.is_busy for each in sessions)
+        return self._in_flight > 0 or any(map(self.sessions.is_busy, self.sessions.loaded))
 
     def start(self) -> None:
+        asyncio.get_running_loop().set_default_executor(
+            ThreadPoolExecutor(initializer=behind_the_loop)
+        )
         SESSIONS.set_function(lambda: len(self.sessions.loaded))
         self._watcher.start()
         self._trailer.start()

@@ -51,6 +51,10 @@ class Sessions:
         session.effort.note((time.thread_time() - started) / 4)
         return session
 
+    def is_busy(self, session_id: str) -> bool:
+        """Whether it has work in a thread."""
+        return session_id in self.loaded and self.loaded[session_id].lane.is_busy
+
     def evict(self, idle_seconds: float) -> None:
         long_ago = time.monotonic() - idle_seconds
         for session in list(self.loaded.values()):

@@ -17,7 +17,7 @@ from rollbook_server.telemetry import log
 
 Result = TypeVar("Result")
 
-_TRAILING = Pool(1, "trailing")
+_TRAILING = Pool(1, "trailing", 5)
 _IDLE_SECONDS, _LOOK_AGAIN_SECONDS = 2, 0.1
 # After each piece of work it rests this many times as long, but never for more than the longest.
 _REST, _LONGEST_REST = 30, 10

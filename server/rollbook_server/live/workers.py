@@ -6,22 +6,35 @@ never wait behind these.
 """
 
 import asyncio
+import os
+import sys
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import TypeVar
 
 Result = TypeVar("Result")
 
 
+def behind_the_loop(niceness: int = 0) -> None:
+    """Call it in a thread. Otherwise Linux lets that thread take the loop's core each time that the
+    loop lets go of the interpreter."""
+    if sys.platform == "linux":
+        # A sandbox may forbid it, which costs only time.
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+            os.nice(niceness)
+
+
 class Pool:
-    def __init__(self, threads: int, name: str) -> None:
-        self._executor = ThreadPoolExecutor(threads, name)
+    def __init__(self, threads: int, name: str, niceness: int = 0) -> None:
+        self._executor = ThreadPoolExecutor(threads, name, behind_the_loop, (niceness,))
 
     def run(self, job: Callable[[], Result]) -> asyncio.Future[Result]:
         return asyncio.get_running_loop().run_in_executor(self._executor, job)
 
 
-DECIDING, READING, COPYING = Pool(3, "deciding"), Pool(3, "reading"), Pool(2, "copying")
+DECIDING, READING, COPYING = Pool(3, "deciding"), Pool(3, "reading", 5), Pool(2, "copying")
 
 
 class Lane:
