@@ -7,7 +7,7 @@ import msgspec
 # Format 2 is format 1 with witnesses.
 NEWEST = 2
 # A code fence, which chat programs and forums want round a pasted file. No JSON starts or ends so.
-_OPENING = re.compile(rb"[ \t\r\n]*(?:`{3,}|~{3,})[ \t]*[A-Za-z0-9]*")
+_OPENING = re.compile(rb"(?:`{3,}|~{3,})[ \t]*[A-Za-z0-9]*")
 _SPACE = b" \t\r\n"
 
 
@@ -27,7 +27,7 @@ class Newer(Unreadable):
 
 def unfenced(text: bytes) -> bytes:
     """A file or one line of it, without a code fence at its start or its end."""
-    opening = _OPENING.match(text)
+    opening = _OPENING.match(text := text.strip(_SPACE))
     text = text[opening.end() if opening else 0 :].strip(_SPACE)
     if text.endswith((b"```", b"~~~")):
         return text.rstrip(text[-1:]).rstrip(_SPACE)
