@@ -4,25 +4,26 @@ import json
 import subprocess
 from collections.abc import Sequence
 from functools import partial
+from operator import truediv
 from statistics import median
 
 from bench import install, report
 from bench.contenders import TITLES
 from bench.generator import Failed
 from bench.lab import Lab
-from bench.rounds import in_turn
+from bench.rounds import in_turn, play
 from bench.tables import Table
 
-_COUNTS = (0, 1, 3)
+_COUNTS, _TABLES = (0, 1, 3), 10
 
 
 def run(lab: Lab) -> None:
     plan, rows = lab.plan, []
     for store in plan.stores:
         with lab.rollbook(store) as server:
-            play = partial(_play, server.server.url, plan.seconds / 2)
+            roll = partial(_play, server.server.url, plan.seconds / 2)
             tables = lab.shelf(store).tables(len(_COUNTS))
-            jobs = {n: partial(play, table, n) for n, table in zip(_COUNTS, tables, strict=True)}
+            jobs = {n: partial(roll, table, n) for n, table in zip(_COUNTS, tables, strict=True)}
             rounds = in_turn(plan.rounds, jobs)
         alone = median(map(median, rounds[0]))
         for count, played in rounds.items():
@@ -35,6 +36,33 @@ def run(lab: Lab) -> None:
         "it, with a pause after each roll.",
         ["Server", "Witnesses", "p50, ms", "Against none", "Aim", "Met"],
         rows,
+    )
+    if plan.stores:
+        _unwitnessed(lab, plan.stores[0])
+
+
+def _unwitnessed(lab: Lab, store: str) -> None:
+    """Many short rounds, since the difference is far smaller than a machine's moods."""
+    plan, rounds = lab.plan, 8 * lab.plan.rounds
+    with lab.rollbook(store) as server:
+        tables = {option: server.lay(_TABLES) for option in ("off", "when_present")}
+
+        def one_round(option: str) -> float:
+            played = play(lab, server, tables[option], plan.seconds / 8)
+            tables[option] = [server.as_it_stands(each) for each in tables[option]]
+            return played.rate
+
+        for option, laid in tables.items():
+            for table in [each.table for each in laid if each.table]:
+                server.gm(table).give("SetOptions", witnesses=option)
+            tables[option] = [server.as_it_stands(each) for each in laid]
+        off, ready = in_turn(rounds, {each: partial(one_round, each) for each in tables}).values()
+    slowdown = median(map(truediv, off, ready))
+    report.table(
+        "Tables with no witness",
+        f"{TITLES[store]}, {_TABLES} tables at full load: the median of {rounds} pairs of rounds.",
+        ["`off`, commands/s", "`when_present`, commands/s", "Slowdown", "Aim", "Met"],
+        [[f"{median(off):,.0f}", f"{median(ready):,.0f}", *report.within(slowdown, 1.03)]],
     )
 
 
