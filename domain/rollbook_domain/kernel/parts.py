@@ -32,7 +32,9 @@ class Part:
     def differences(self, member: Member) -> list[Difference]:
         key = self.lens and self.lens(member)
         if key not in self._found:
-            self._found[key] = self._compare(member)
+            found = self._compare(member)
+            # Equal findings are made one object, so that those members can share a frame.
+            self._found[key] = next((each for each in self._found.values() if each == found), found)
         return self._found[key]
 
 

@@ -77,6 +77,12 @@ def commit_json(records: list[Record], member: Member, *, proofs: bool = False) 
     return cast(list[Raw], Raw(long_array(shown(each, member, proofs=proofs) for each in records)))
 
 
+def _patch_json(patch: list[Operation]) -> list[Operation]:
+    if len(patch) <= _MANY_ITEMS:
+        return patch
+    return cast(list[Operation], Raw(long_array(patch)))
+
+
 class Updates:
     """One commit's update for each member. Members who see the same share the work."""
 
@@ -102,7 +108,8 @@ class Updates:
                 records = [record for record in self._records if record.entry.seq > after]
                 self._events[reading] = commit_json(records, member, proofs=proofs)
             if lens not in self._patches:
-                self._patches[lens] = encoded(change.patch(member))
+                # Only the latest is kept, or each member's could be held twice.
+                self._patches = {lens: _patch_json(change.patch(member))}
             update = Update(change.after.seq, self._events[reading], self._patches[lens], may)
             frame = self._frames[reading, lens, may] = encode(update)
         return frame
