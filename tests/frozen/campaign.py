@@ -69,8 +69,9 @@ def every_card():
 
 def play_campaign(server):
     """Returns the seats of a fork, whose log begins with its parent's."""
-    evening = Evening(*server.new_table())
+    evening = Evening(*server.new_table(packs=["d20", "magic"]))
     gm, ana = evening.gm, evening.ana
+    gm.give("EnablePack", pack="psychic")
     guest = gm.invite("Guest")
     gm.give("AssignSide", member=guest.id, side="red")
     gm.request("DELETE", f"/members/{guest.id}")

@@ -59,7 +59,8 @@ def data(value):
 def _parameters(function):
     try:
         found = inspect.signature(function).parameters.values()
-    except ValueError:
+    except (ValueError, NameError):
+        # A struct that names a type only for the type checker has no signature to read.
         return None
     return [[each.name, each.kind.name, each.default is not each.empty] for each in found]
 

@@ -113,9 +113,10 @@ class Server:
         headers = {"Authorization": f"Bearer {HOST_KEY}"}
         return self.http.request(method, f"/v1{path}", headers=headers, **request)
 
-    def new_session(self, name="Test", **options):
+    def new_session(self, name="Test", packs=None, **options):
         """Returns the GM."""
-        made = self.as_host("POST", "/sessions", json={"name": name, "options": options})
+        new = {"name": name, "options": options} | ({} if packs is None else {"packs": packs})
+        made = self.as_host("POST", "/sessions", json=new)
         return Member(self, **ok(made, 201))
 
     def new_table(self, **options):
