@@ -1,7 +1,7 @@
 """Light commands of all sessions take their steps on the event loop together.
 
 Running one step for many commands before the next keeps that step's code in the processor's caches,
-which saves a fifth of the CPU at full load.
+which saves CPU at full load.
 """
 
 import asyncio

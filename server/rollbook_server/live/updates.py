@@ -27,20 +27,19 @@ _MANY_ITEMS = 100
 Value = TypeVar("Value")
 
 
-def encoded(value: Value) -> Value:
-    """Stands in for the value in whatever is encoded later, and for nothing else."""
+def _encoded(value: Value) -> Value:
     return cast(Value, Raw(encode(value)))
 
 
 def view_json(state: State, member: Member) -> View:
-    """The member's view, as `encoded` would give it."""
+    """The member's view, encoded already. It stands in for the view in whatever is encoded later."""
     seen = view(state, member)
     large = {
-        name: {key: encoded(item) for key, item in part.items()}
+        name: {key: _encoded(item) for key, item in part.items()}
         for name, part in asdict(seen).items()
         if isinstance(part, dict) and len(part) > _MANY_ITEMS
     }
-    return encoded(replace(seen, **large))
+    return _encoded(replace(seen, **large))
 
 
 def shown(
