@@ -28,7 +28,7 @@ def test_it_shows_when_it_is_offline_and_sends_what_waited_once_the_server_is_ba
         gm.give("AddNote", text="Back again")
         screen.log.shows("Back again", "GM rolls")
         screen.region("The table as it was").shows("Mira")
-        expect(screen.role("alert").it).to_be_empty()
+        expect(screen.role("alert").it).to_have_text([""])
         assert [roll["sides"] for roll in gm.get("/rolls")["rolls"]] == [[8]]
 
 

@@ -27,7 +27,8 @@ def routes_of(app):
 
 
 def the_app():
-    return create_app(SimpleNamespace(settings=Settings()), "", None)
+    sessions = SimpleNamespace(is_busy=None)
+    return create_app(SimpleNamespace(settings=Settings(), sessions=sessions), "", None)
 
 
 def _each(**choices):

@@ -32,7 +32,7 @@ def _encoded(value: Value) -> Value:
 
 
 def view_json(state: State, member: Member) -> View:
-    """The member's view, encoded already. It stands in for the view in whatever is encoded later."""
+    """Encoded already, it stands in for the view in whatever is encoded later."""
     seen = view(state, member)
     large = {
         name: {key: _encoded(item) for key, item in part.items()}
