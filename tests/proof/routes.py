@@ -27,8 +27,7 @@ def routes_of(app):
 
 
 def the_app():
-    sessions = SimpleNamespace(is_busy=None)
-    return create_app(SimpleNamespace(settings=Settings(), sessions=sessions), "", None)
+    return create_app(SimpleNamespace(settings=Settings(), sessions=None), "", None)
 
 
 def _each(**choices):

@@ -2,16 +2,21 @@
 
 import asyncio
 import threading
+from types import SimpleNamespace
 
 import msgspec
 import pytest
+from msgspec.structs import replace
 
 from rollbook_domain.kernel.views import view
-from rollbook_domain.testing import Table
-from rollbook_server.api.spacing import Spaced
+from rollbook_domain.testing import ANA, Table
+from rollbook_server.api.spacing import Spaced, Spacing
 from rollbook_server.live.convoys import Convoys
+from rollbook_server.live.sessions import Sessions
 from rollbook_server.live.updates import encode, view_json
 from rollbook_server.live.workers import Lane
+from rollbook_server.settings import Settings
+from rollbook_server.store.sessions import Ticket, token_hash
 
 
 async def until_started(started):
@@ -77,19 +82,57 @@ def test_a_convoy_keeps_step_whoever_fails_or_has_gone():
     assert (taken, len(timed)) == (["a0", "f0", "z0", "a1", "z1", "a2", "z2"], 3)
 
 
-def test_another_tables_request_does_not_wait_behind_a_burst():
+def order_of_starting(*requests):
+    """Each is a session and a token. Ana's and Ben's tokens have been let in."""
+
     async def scene():
         order = []
 
         async def app(scope, *_):
-            order.append(scope["path"].split("/")[3])
+            order.append(scope["id"])
 
-        spaced = Spaced(app, lambda _: False)
-        paths = [f"/v1/sessions/{name}/state" for name in ["busy"] * 5 + ["quiet"]]
-        await asyncio.gather(*[spaced({"path": path}, None, None) for path in paths])
+        def scope(request):
+            session, token = request.split()
+            headers = [(b"authorization", f"Bearer {token}".encode())]
+            path = f"/v1/sessions/{session}/state"
+            return {
+                "type": "http",
+                "method": "GET",
+                "path": path,
+                "headers": headers,
+                "id": request,
+            }
+
+        sessions = SimpleNamespace(
+            is_busy=lambda _: False, has_admitted=lambda _, token: token in ("ana", "ben")
+        )
+        spaced = Spaced(app, Spacing(sessions))
+        await asyncio.gather(*[spaced(scope(each), None, None) for each in requests])
         return order
 
-    assert asyncio.run(scene()) == ["busy", "quiet", *["busy"] * 4]
+    return asyncio.run(scene())
+
+
+def test_another_tables_request_does_not_wait_behind_a_burst():
+    burst = ["busy ana", "busy ben"] * 3
+    assert order_of_starting(*burst, "quiet ana") == [burst[0], "quiet ana", *burst[1:]]
+
+
+@pytest.mark.parametrize("member", ["ours ana", "ours newcomer"])
+def test_a_member_does_not_wait_behind_a_strangers_burst(member):
+    burst = ["ours guess"] * 5
+    assert order_of_starting(*burst, member) == [burst[0], member, *burst[1:]]
+
+
+def test_a_token_joins_its_tables_queue_from_when_it_is_let_in_until_it_ends():
+    table = Table()
+    session = SimpleNamespace(state=table.state, admitted={token_hash("ana"): Ticket(ANA, 1)})
+    sessions = Sessions(None, None, None, Settings())
+    sessions.loaded["ours"] = session
+    asked = [("ours", "ana"), ("ours", "guess"), ("theirs", "ana")]
+    assert [sessions.has_admitted(*each) for each in asked] == [True, False, False]
+    session.state = replace(table.state, table=replace(table.state.table, tokens_from={ANA: 2}))
+    assert not sessions.has_admitted("ours", "ana")
 
 
 def test_a_large_view_is_the_same_when_it_is_encoded_in_pieces():

@@ -27,7 +27,7 @@ from rollbook_server.api import (
 )
 from rollbook_server.api.head import HeadAsGet
 from rollbook_server.api.problems import answer_with_problems
-from rollbook_server.api.spacing import Spaced
+from rollbook_server.api.spacing import Spaced, Spacing
 from rollbook_server.live.services import Services
 
 ROUTERS = [
@@ -67,8 +67,9 @@ def create_app(services: Services, host_key: str, public_url: str | None) -> Fas
     app.add_middleware(ignored.NamingIgnoredParameters)
     app.add_middleware(_WithHeaders)
     app.add_middleware(HeadAsGet)
-    if services.settings.rate_limit:
-        app.add_middleware(Spaced, services.sessions.is_busy)
+    app.state.spacing = Spacing(services.sessions) if services.settings.rate_limit else None
+    if app.state.spacing:
+        app.add_middleware(Spaced, app.state.spacing)
     if services.settings.allowed_origins:
         app.add_middleware(
             CORSMiddleware,

@@ -17,6 +17,7 @@ from rollbook_server.api.access import services_of
 from rollbook_server.api.bodies import lenient_json, parse_json, too_large
 from rollbook_server.api.problems import Problem, explained
 from rollbook_server.api.socket_protocol import SocketProtocol
+from rollbook_server.api.spacing import Spacing
 from rollbook_server.api.witness_socket import WitnessFrame, WitnessSocket
 from rollbook_server.live.follow import follow
 from rollbook_server.live.frames import Command, Hello, Ping, Pong, Reject
@@ -45,9 +46,10 @@ async def play(socket: WebSocket, session: str) -> None:
         await socket.close()
         return
     await socket.accept()
+    conversation = _Conversation(services, protocol, session, socket.app.state.spacing)
     with SOCKETS.track_inprogress():
         # In a task of its own, each wake-up is spared the climb through every middleware.
-        await asyncio.create_task(_Conversation(services, protocol, session).run())
+        await asyncio.create_task(conversation.run())
 
 
 def _fault_in_frame(sent: object, error: Exception) -> str:
@@ -69,8 +71,11 @@ def _origin_allowed(socket: WebSocket, services: Services) -> bool:
 
 
 class _Conversation:
-    def __init__(self, services: Services, protocol: SocketProtocol, session_id: str) -> None:
+    def __init__(
+        self, services: Services, protocol: SocketProtocol, session_id: str, spacing: Spacing | None
+    ) -> None:
         self._services, self._protocol, self._session_id = services, protocol, session_id
+        self._spacing = spacing
         self._joined: tuple[LiveSession, Subscriber] | None = None
         self._witness: WitnessSocket | None = None
         seconds = services.settings.hello_seconds
@@ -151,6 +156,8 @@ class _Conversation:
         if self._joined:
             raise Malformed("hello_again", "This socket has had its welcome. Open another.")
         self._deadline.cancel()
+        if self._spacing:
+            await self._spacing.wait(self._session_id, "hello", hello.token)
         try:
             seat = await enter(self._services.sessions, self._session_id, hello.token)
             in_play(seat.state).require_installed()

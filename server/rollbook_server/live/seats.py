@@ -16,7 +16,7 @@ from rollbook_server.live.session import LiveSession
 from rollbook_server.live.sessions import Sessions
 from rollbook_server.live.subscriber import holder
 from rollbook_server.store.log import StoredLog
-from rollbook_server.store.sessions import Ticket, find_ticket
+from rollbook_server.store.sessions import Ticket, find_ticket, token_hash
 
 Given = ParamSpec("Given")
 
@@ -69,4 +69,5 @@ async def enter(sessions: Sessions, session_id: str, token: str) -> Seat:
     member = holder(session.state, ticket)
     if member is None:
         raise bad_token()
+    session.admitted[token_hash(token)] = ticket
     return Seat(session, ticket, member, session.state, session.current.head)

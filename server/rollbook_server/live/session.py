@@ -62,6 +62,8 @@ class LiveSession:
         self.id, self.log, self.current = log.session, log, current
         log.remember(current.state)
         self.subscribers, self.rate_limits = Subscribers(), RateLimits(settings)
+        # By the hash of each token that has been let in. `holder` says whether it still counts.
+        self.admitted: dict[str, Ticket] = {}
         self.lane = Lane()
         self.effort = Effort(self.lane)
         self.used_at = time.monotonic()

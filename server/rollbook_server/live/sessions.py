@@ -7,11 +7,12 @@ from rollbook_domain.kernel.rulebook import Rulebook
 from rollbook_server.ledger.commits import HeadState
 from rollbook_server.live.errors import NotFound
 from rollbook_server.live.session import LiveSession
+from rollbook_server.live.subscriber import holder
 from rollbook_server.settings import Settings
 from rollbook_server.store.batcher import Batchers
 from rollbook_server.store.database import Database
 from rollbook_server.store.log import StoredLog
-from rollbook_server.store.sessions import read_head
+from rollbook_server.store.sessions import read_head, token_hash
 
 
 class Sessions:
@@ -54,6 +55,12 @@ class Sessions:
     def is_busy(self, session_id: str) -> bool:
         """Whether it has work in a thread."""
         return session_id in self.loaded and self.loaded[session_id].lane.is_busy
+
+    def has_admitted(self, session_id: str, token: str) -> bool:
+        """Whether it has let this token in, and knows of no end to it. It asks no database."""
+        session = self.loaded.get(session_id)
+        ticket = session.admitted.get(token_hash(token)) if session else None
+        return bool(session and ticket and holder(session.state, ticket))
 
     def evict(self, idle_seconds: float) -> None:
         long_ago = time.monotonic() - idle_seconds

@@ -42,14 +42,14 @@ def new_token() -> str:
     return f"rb_{secrets.token_urlsafe(24)}"
 
 
-def _hashed(token: str) -> str:
+def token_hash(token: str) -> str:
     return sha256(token.encode(errors="replace")).hexdigest()
 
 
 def token_rows(session: str, token: str, member: str, issued_at: int) -> Rows:
     row = {
         "session_id": session,
-        "sha256": _hashed(token),
+        "sha256": token_hash(token),
         "member": member,
         "issued_at": issued_at,
     }
@@ -63,7 +63,7 @@ def find_ticket(source: Source, session: str, token: str) -> tuple[Ticket, Head]
     query = (
         select(tokens.c.member, tokens.c.issued_at, _S.log_id, _S.seq, _S.hash)
         .join_from(tokens, sessions, tokens.c.session_id == _S.id)
-        .where(tokens.c.session_id == session, tokens.c.sha256 == _hashed(token))
+        .where(tokens.c.session_id == session, tokens.c.sha256 == token_hash(token))
     )
     with source.reading() as connection:
         row = connection.execute(query).first()
