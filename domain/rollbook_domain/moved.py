@@ -114,7 +114,7 @@ MOVED: dict[str, tuple[str, ...]] = {
     ),
     "psychic.battles": ("packs.psychic.battles",),
     "psychic.bidding": ("packs.psychic.bidding",),
-    "psychic.cards": ("packs.psychic.cards",),
+    "psychic.cards": ("packs.psychic.cards", "released: counted"),
     "psychic.casting": ("packs.psychic.casting",),
     "psychic.casualties": ("packs.psychic.casualties",),
     "psychic.daemons": ("packs.psychic.daemons",),

@@ -49,6 +49,7 @@ from rollbook_domain.kernel.model.values import (
     Value,
     id_of,
 )
+from rollbook_domain.kernel.model.wording import counted, listed
 from rollbook_domain.kernel.rulebook import Rulebook
 from rollbook_domain.kernel.table.library import Definition, arguments_of
 from rollbook_domain.kernel.table.members import MemberRemoved, keep_seated, seat
@@ -117,12 +118,14 @@ __all__ = [
     "admits",
     "arguments_of",
     "check_repeats",
+    "counted",
     "entered_cards",
     "gm_and",
     "guard",
     "id_of",
     "joined_by",
     "keep_seated",
+    "listed",
     "mended",
     "named",
     "narrowed",

@@ -14,6 +14,7 @@ from rollbook_domain.kernel import changes, parts, views
 from rollbook_domain.kernel.deciding import envelope, text
 from rollbook_domain.kernel.deciding.commands import Command
 from rollbook_domain.kernel.deciding.play import Play as KernelPlay
+from rollbook_domain.kernel.model import wording
 from rollbook_domain.kernel.model.events import Event
 from rollbook_domain.kernel.model.game import Game as AnyGame
 from rollbook_domain.kernel.model.limits import Limits
@@ -187,3 +188,7 @@ def restate_fight(play: KernelPlay, before: AnyGame) -> None:
 
 def forbid(play: KernelPlay, fault: legality.Objection | None) -> None:
     legality.forbid(play, fault)
+
+
+def counted(count: int, thing: str = "card") -> str:
+    return wording.counted(count, thing, "no")

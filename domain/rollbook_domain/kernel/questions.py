@@ -1,6 +1,5 @@
 """The questions that are open to a member, and the check that an answer belongs to its own."""
 
-from collections.abc import Iterable
 from hashlib import sha256
 from typing import Any
 
@@ -15,6 +14,7 @@ from rollbook_domain.kernel.model.asking import asked_at
 from rollbook_domain.kernel.model.errors import Refusal
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.model.table import Member
+from rollbook_domain.kernel.model.wording import listed
 
 _canonical = msgspec.json.Encoder(order="sorted").encode
 
@@ -69,12 +69,8 @@ def _answers(command: Command, question: OpenQuestion) -> bool:
 
 
 def _how_to_answer(question: OpenQuestion) -> str:
-    args = _listed([f"`{name}` {value!r}" for name, value in question.args.items()], "and")
+    args = listed([f"`{name}` {value!r}" for name, value in question.args.items()])
     return (
         f"That is no answer to the question that it names. {question.text} "
-        f"Give {_listed(question.commands, 'or')}{f', with {args}' if args else ''}."
+        f"Give {listed(question.commands, 'or')}{f', with {args}' if args else ''}."
     )
-
-
-def _listed(words: Iterable[str], last: str) -> str:
-    return f" {last} ".join(", ".join(words).rsplit(", ", 1))

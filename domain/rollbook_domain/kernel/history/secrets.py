@@ -20,6 +20,7 @@ from rollbook_domain.kernel.model.ranges import holds
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.model.table import Opened
 from rollbook_domain.kernel.model.values import Id, Position, Value, id_of
+from rollbook_domain.kernel.model.wording import counted
 
 # The stretch is read while the table waits, and the commit goes to every member whole.
 _MOST_READ = 50_000
@@ -46,17 +47,13 @@ class SecretsOpened(PublicEvent, frozen=True):
 
     def text(self) -> str:
         whose = f" of {self.character}" if self.character else ""
-        counts = f"{_counted(self.rolls, 'roll')} and {_counted(self.lines, 'other line')}"
+        counts = f"{counted(self.rolls, 'roll')} and {counted(self.lines, 'other line')}"
         text = f"The GM opens the secrets{whose} from line {self.after + 1} to {self.before - 1}"
         text += f": {counts}."
         if self.withheld:
-            text += f" {_counted(self.withheld, 'line')} with other secrets cannot be opened."
+            text += f" {counted(self.withheld, 'line')} with other secrets cannot be opened."
         left = "No roll there is" if self.whole else "Some rolls there are"
         return f"{text} {left} still secret."
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"
 
 
 class LineToOpen(Value, frozen=True):

@@ -13,6 +13,7 @@ from rollbook_domain.pack import (
     Play,
     Refusal,
     Stored,
+    counted,
 )
 from rollbook_domain.packs.characters.aggregates import CLOCK, SHEETS
 from rollbook_domain.packs.characters.conditions import relieved
@@ -27,7 +28,7 @@ from rollbook_domain.packs.characters.state import (
     Status,
 )
 from rollbook_domain.packs.characters.targets import find_character
-from rollbook_domain.packs.characters.wording import affected, counted, duration
+from rollbook_domain.packs.characters.wording import affected, duration
 
 # Three million years, which leaves every deadline far below 2^53.
 _END_OF_TIME = 10**14

@@ -27,6 +27,7 @@ from rollbook_domain.pack import (
     Roll,
     Signed,
     check_repeats,
+    counted,
     mended,
     named,
     seat,
@@ -55,7 +56,7 @@ from rollbook_domain.packs.characters.state import (
     SavedAttack,
     StandingModifier,
 )
-from rollbook_domain.packs.characters.wording import counted, status_words
+from rollbook_domain.packs.characters.wording import status_words
 
 _LONGEST_ID = 64
 _EXCEPTIONAL = 16

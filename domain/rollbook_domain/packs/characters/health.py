@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from rollbook_domain.pack import MAX_COUNT, Play
+from rollbook_domain.pack import MAX_COUNT, Play, counted
 from rollbook_domain.packs.characters.aggregates import CLOCK, SHEETS
 from rollbook_domain.packs.characters.amounts import foreseen_amount, read_amount, roll_amount
 from rollbook_domain.packs.characters.sheet_events import (
@@ -11,7 +11,7 @@ from rollbook_domain.packs.characters.sheet_events import (
 )
 from rollbook_domain.packs.characters.state import Amount, Character, Status
 from rollbook_domain.packs.characters.targets import OnTargets, nameable
-from rollbook_domain.packs.characters.wording import counted, status_words
+from rollbook_domain.packs.characters.wording import status_words
 
 
 class HealthEvent(AccountedFor, frozen=True):

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
-from rollbook_domain.pack import Need, Play
+from rollbook_domain.pack import Need, Play, listed
 from rollbook_domain.packs.characters.sheet_events import CharacterEvent
 from rollbook_domain.packs.characters.state import Character
-from rollbook_domain.packs.characters.wording import because, listed
+from rollbook_domain.packs.characters.wording import because
 
 # Spells are another pack's, which says whether the one with this id is hidden.
 IS_HIDDEN: Need[Callable[[Play, str], bool]] = Need(lambda play, spell: False)

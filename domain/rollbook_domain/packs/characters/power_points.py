@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
+from rollbook_domain.pack import counted
 from rollbook_domain.packs.characters.sheet_events import AccountedFor, CharacterEvent
 from rollbook_domain.packs.characters.state import Character, Status
-from rollbook_domain.packs.characters.wording import counted
 
 
 class PowerPointsSpent(CharacterEvent, frozen=True):

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import force_setattr, replace
 
-from rollbook_domain.pack import EVERYONE, GameEvent, Play
+from rollbook_domain.pack import EVERYONE, GameEvent, Play, listed
 from rollbook_domain.packs.characters.aggregates import SHEETS
 from rollbook_domain.packs.characters.state import Character, Sheets, Status
-from rollbook_domain.packs.characters.wording import affected, listed, status_words
+from rollbook_domain.packs.characters.wording import affected, status_words
 
 
 class SheetEvent(GameEvent, frozen=True):

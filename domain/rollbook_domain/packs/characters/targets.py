@@ -12,11 +12,12 @@ from rollbook_domain.pack import (
     Member,
     Play,
     admits,
+    listed,
     narrowed,
 )
 from rollbook_domain.packs.characters.aggregates import SHEETS
 from rollbook_domain.packs.characters.state import Character, CharacterId
-from rollbook_domain.packs.characters.wording import STATUS_WORDS, listed
+from rollbook_domain.packs.characters.wording import STATUS_WORDS
 
 
 def find_character(play: Play, character_id: str) -> Character:

@@ -1,8 +1,6 @@
 """Phrases that the lines of several events share."""
 
-from collections.abc import Sequence
-
-from rollbook_domain.pack import Modifier
+from rollbook_domain.pack import Modifier, counted, listed
 from rollbook_domain.packs.characters.state import DAY, HOUR, MINUTE, Status
 
 STATUS_WORDS: dict[Status, str] = {
@@ -18,7 +16,6 @@ _ADJECTIVES = {
     *("sleepy", "slow", "stuck", "unconscious", "weak", "wet"),
 }
 _UNITS = ((DAY, "day"), (HOUR, "hour"), (MINUTE, "minute"), (1, "second"))
-_MOST_NAMED = 12
 
 
 def status_words(status: Status, is_object: bool) -> str:
@@ -34,16 +31,6 @@ def affected(condition: str) -> str:
         word.isalpha() and word.endswith("ed") and word[-3:] != "eed"
     )
     return condition if adjective else f"affected by {condition}"
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count} {thing}{'' if abs(count) == 1 else 's'}"
-
-
-def listed(names: Sequence[str]) -> str:
-    if len(names) > _MOST_NAMED:
-        names = [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def duration(seconds: int) -> str:

@@ -13,6 +13,7 @@ from rollbook_domain.pack import (
     Play,
     Target,
     check_repeats,
+    counted,
     narrowed,
 )
 from rollbook_domain.packs.characters.aggregates import CLOCK
@@ -30,7 +31,6 @@ from rollbook_domain.packs.characters.targets import (
     require_fit,
     shared,
 )
-from rollbook_domain.packs.characters.wording import counted
 from rollbook_domain.packs.d20.checks.rolls import psi_save, roll_for, under
 from rollbook_domain.packs.magic.power_points import knock_out
 from rollbook_domain.packs.magic.secrecy import reveal

@@ -23,6 +23,7 @@ from rollbook_domain.pack import (
     Refusal,
     State,
     arguments_of,
+    counted,
     guard,
 )
 from rollbook_domain.packs.characters.aggregates import SHEETS
@@ -30,7 +31,7 @@ from rollbook_domain.packs.characters.amounts import read_amount
 from rollbook_domain.packs.characters.creation import CreateCharacter
 from rollbook_domain.packs.characters.edits import merged, record_edit
 from rollbook_domain.packs.characters.state import MINUTE
-from rollbook_domain.packs.characters.wording import affected, counted, duration
+from rollbook_domain.packs.characters.wording import affected, duration
 from rollbook_domain.packs.magic.secrecy import SpellHidden, hide_on_sheets, reveal, share
 from rollbook_domain.packs.magic.state import (
     SPELLS,

@@ -17,10 +17,11 @@ from rollbook_domain.pack import (
     Play,
     PublicGameEvent,
     Refusal,
+    counted,
     keep_seated,
 )
 from rollbook_domain.packs.psychic.aggregates import BATTLE, RESULT
-from rollbook_domain.packs.psychic.cards import STANDARD_DECK, Card, counted
+from rollbook_domain.packs.psychic.cards import STANDARD_DECK, Card
 from rollbook_domain.packs.psychic.commands import BattleCommand
 from rollbook_domain.packs.psychic.lookups import battle_of, power_named
 from rollbook_domain.packs.psychic.state import Battle, DaemonicResult, Result, Settings, Side
@@ -56,9 +57,10 @@ class BattleSetUp(Asking, PublicGameEvent, frozen=True):
         return Battle(self.settings, dict.fromkeys(self.sides, Side()), deploying=deploying)
 
     def text(self) -> str:
+        deck = counted(sum(self.settings.deck.values()), "card", "no")
         return (
             f"A battle begins between {' and '.join(self.sides)}, with {self.settings.warp_dice} "
-            f"of warp energy and a deck of {counted(sum(self.settings.deck.values()))}."
+            f"of warp energy and a deck of {deck}."
         )
 
 
@@ -85,7 +87,9 @@ class BattleEnded(EndsTurn, frozen=True):
         return None
 
     def text(self) -> str:
-        left = [f"{side} has {counted(n, 'unit')}" for side, n in sorted(self.standing.items())]
+        left = [
+            f"{side} has {counted(n, 'unit', 'no')}" for side, n in sorted(self.standing.items())
+        ]
         return f"The battle ends: {' and '.join(left)} left."
 
 

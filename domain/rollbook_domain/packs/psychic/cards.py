@@ -59,7 +59,3 @@ def card_name(card: str) -> str:
 
 def told_force(force: Force) -> str:
     return "Ultimate Force" if force == "ultimate" else f"{force or 'no'} force"
-
-
-def counted(count: int, thing: str = "card") -> str:
-    return f"{count or 'no'} {thing}{'' if count == 1 else 's'}"

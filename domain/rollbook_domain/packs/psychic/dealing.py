@@ -13,10 +13,11 @@ from rollbook_domain.pack import (
     Refusal,
     Roll,
     SideId,
+    counted,
     entered_cards,
     parse,
 )
-from rollbook_domain.packs.psychic.cards import Card, card_name, counted
+from rollbook_domain.packs.psychic.cards import Card, card_name
 from rollbook_domain.packs.psychic.commands import BattleCommand
 from rollbook_domain.packs.psychic.events import BattleEvent, SealedBattleEvent
 from rollbook_domain.packs.psychic.lookups import battle_of, check_side
@@ -52,8 +53,8 @@ class WarpCardsDealt(BattleEvent, frozen=True):
         other = next((side for side in self.dealt if side != self.initiative), "")
         return (
             f"Turn {self.turn}: side {self.initiative} has the initiative and gets "
-            f"{counted(self.dealt.get(self.initiative, 0))}; side {other} gets "
-            f"{counted(self.dealt.get(other, 0))}."
+            f"{counted(self.dealt.get(self.initiative, 0), 'card', 'no')}; side {other} gets "
+            f"{counted(self.dealt.get(other, 0), 'card', 'no')}."
         )
 
 

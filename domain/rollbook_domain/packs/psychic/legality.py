@@ -3,8 +3,8 @@ and a GM's override lifts every one."""
 
 from typing import NamedTuple
 
-from rollbook_domain.pack import Play
-from rollbook_domain.packs.psychic.cards import Force, cost, counted
+from rollbook_domain.pack import Play, counted
+from rollbook_domain.packs.psychic.cards import Force, cost
 from rollbook_domain.packs.psychic.ground import distance_mm, told_cm
 from rollbook_domain.packs.psychic.state import Battle, Cast, Constant, Power, Unit
 
@@ -107,7 +107,7 @@ def cannot_store(battle: Battle, psyker: Unit, force: Force) -> Objection | None
     if cap is not None and len(psyker.stored) + cost(force)[1] > cap:
         return Objection(
             "weapon_full",
-            f"A weapon stores {counted(cap)} at most in this battle, "
+            f"A weapon stores {counted(cap, 'card', 'no')} at most in this battle, "
             f"and {psyker.name}’s has {len(psyker.stored)}.",
         )
     return no_psyker(psyker)

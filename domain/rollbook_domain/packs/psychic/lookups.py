@@ -1,8 +1,8 @@
 """What a command names. No override can supply a thing that is not there, or a card."""
 
-from rollbook_domain.pack import Game, Member, Play, Refusal
+from rollbook_domain.pack import Game, Member, Play, Refusal, counted
 from rollbook_domain.packs.psychic.aggregates import BATTLE, POWERS
-from rollbook_domain.packs.psychic.cards import Card, Force, card_name, cost, counted
+from rollbook_domain.packs.psychic.cards import Card, Force, card_name, cost
 from rollbook_domain.packs.psychic.state import Battle, Power, Unit
 
 
@@ -67,7 +67,7 @@ def held(battle: Battle, side: str, card: Card, count: int = 1) -> tuple[Card, .
     """Call it only once the member is known to play this side: its refusal tells of the hand."""
     has = battle.sides[side].hand.count(card)
     if has < count:
-        cards = counted(has, f"{card_name(card)} card")
+        cards = counted(has, f"{card_name(card)} card", "no")
         raise Refusal("not_in_hand", f"Side {side} holds {cards}, and that takes {count}.")
     return (card,) * count
 

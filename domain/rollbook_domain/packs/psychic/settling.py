@@ -4,9 +4,8 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from rollbook_domain.pack import Play, mended
+from rollbook_domain.pack import Play, counted, mended
 from rollbook_domain.packs.psychic.aggregates import POWERS
-from rollbook_domain.packs.psychic.cards import counted
 from rollbook_domain.packs.psychic.constants import lapse
 from rollbook_domain.packs.psychic.events import BattleEvent
 from rollbook_domain.packs.psychic.lookups import battle_of
@@ -72,7 +71,9 @@ class UnitRemoved(BattleEvent, frozen=True):
         return battle.with_unit(self.unit, alive=False, stored=()).without_constants(self.unit)
 
     def text(self) -> str:
-        cards = f" The deck gets back {counted(len(self.returned))}." if self.returned else ""
+        cards = (
+            f" The deck gets back {counted(len(self.returned), 'card')}." if self.returned else ""
+        )
         return f"{self.unit_name} is removed.{told_ended(self.ended)}{cards}"
 
 

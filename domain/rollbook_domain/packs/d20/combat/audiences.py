@@ -17,12 +17,12 @@ from rollbook_domain.pack import (
     GameEvent,
     Member,
     Play,
+    counted,
     gm_and,
     guard,
 )
 from rollbook_domain.packs.characters.aggregates import SHEETS
 from rollbook_domain.packs.characters.secrecy import HideCharacter
-from rollbook_domain.packs.characters.wording import counted
 from rollbook_domain.packs.d20.combat.aggregates import (
     ENCOUNTER,
     OPEN_HITS,
