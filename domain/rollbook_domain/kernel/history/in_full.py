@@ -2,22 +2,21 @@
 
 from collections.abc import Sequence
 
-import msgspec
 from msgspec.structs import replace
 
-from rollbook_domain.kernel.deciding.play import Play, dice_of, draft_of, retelling, telling_of
+from rollbook_domain.kernel.deciding.play import Play, dice_of, draft_of
 from rollbook_domain.kernel.dice.roll import DiceRolled, Roll
 from rollbook_domain.kernel.dice.sources import BadFaces, Binding, TableDice, Thrown
+from rollbook_domain.kernel.history.again import give_again
 from rollbook_domain.kernel.history.reuse import OldDice
 from rollbook_domain.kernel.history.script import (
     CommandDropped,
-    CommandRetold,
     Corrected,
     Step,
     script_from,
 )
 from rollbook_domain.kernel.history.undo import rewind, shifts
-from rollbook_domain.kernel.model.audience import EVERYONE, GM_ONLY, joined_by, narrowed
+from rollbook_domain.kernel.model.audience import GM_ONLY
 from rollbook_domain.kernel.model.errors import Refusal
 from rollbook_domain.kernel.model.events import Line
 
@@ -49,7 +48,7 @@ def retell_in_full(play: Play, at: int, how: str, changes: dict[str, object]) ->
             continue
         savepoint = draft.savepoint()
         try:
-            _give_again(play, step, changes if revised else {}, anew=revised and how == "rerolls")
+            _retell(play, step, changes if revised else {}, anew=revised and how == "rerolls")
         except BadFaces:
             raise
         except Refusal:
@@ -58,19 +57,9 @@ def retell_in_full(play: Play, at: int, how: str, changes: dict[str, object]) ->
     play.intervene("correction")
 
 
-def _give_again(play: Play, step: Step, changes: dict[str, object], *, anew: bool) -> None:
+def _retell(play: Play, step: Step, changes: dict[str, object], *, anew: bool) -> None:
     args, fresh = {**step.args, **changes}, dice_of(play)
     assert isinstance(fresh, TableDice)
     lines = [*(line for seq in step.earlier for line in play.past.lines(seq, seq)), *step.dice]
     dice = _AllNew(lines, fresh) if anew else OldDice(lines, fresh, again=False)
-    actor = play.state.table.members[step.member]
-    child = retelling(play, actor, step.id, step.at, dice)
-    command = child.command(step.type, args)
-    sent = msgspec.json.encode(args, order="sorted").decode()
-    told = CommandRetold(actor.name, step.member, step.id, step.type, sent, step.at, dice.positions)
-    line = draft_of(play).add(told, EVERYONE)
-    child.give(command)
-    readers = telling_of(child).audience
-    line.audience = narrowed(
-        step.audience, joined_by(readers, actor) if args == step.args else readers
-    )
+    give_again(play, step, args, dice)

@@ -3,23 +3,22 @@
 from collections.abc import Sequence
 from typing import Any, Literal, cast
 
-import msgspec
 from msgspec import Struct
 
 from rollbook_domain.kernel.deciding.catalog import rules_of
 from rollbook_domain.kernel.deciding.commands import Command
 from rollbook_domain.kernel.deciding.envelope import check_arguments, read_command
-from rollbook_domain.kernel.deciding.play import Play, dice_of, draft_of, retelling, telling_of
+from rollbook_domain.kernel.deciding.play import Play, dice_of, draft_of
 from rollbook_domain.kernel.dice.declaring import WitnessedDice
 from rollbook_domain.kernel.dice.roll import DiceRolled
 from rollbook_domain.kernel.dice.sources import BadFaces, Seeds, TableDice
+from rollbook_domain.kernel.history.again import give_again
 from rollbook_domain.kernel.history.in_full import retell_in_full
 from rollbook_domain.kernel.history.keeping import Markers, comes_out_the_same, holds_no_secret
 from rollbook_domain.kernel.history.kept import leave_in_effect
 from rollbook_domain.kernel.history.reuse import NeedsDice, OldDice, dice_for
 from rollbook_domain.kernel.history.script import (
     CommandDropped,
-    CommandRetold,
     Corrected,
     Script,
     Step,
@@ -27,7 +26,7 @@ from rollbook_domain.kernel.history.script import (
 )
 from rollbook_domain.kernel.history.showing import Showing
 from rollbook_domain.kernel.history.undo import rewind, shifts
-from rollbook_domain.kernel.model.audience import EVERYONE, GM_ONLY, joined_by, narrowed
+from rollbook_domain.kernel.model.audience import GM_ONLY
 from rollbook_domain.kernel.model.errors import Malformed, Refusal
 from rollbook_domain.kernel.model.limits import named
 from rollbook_domain.kernel.model.mends import mended
@@ -132,7 +131,7 @@ def _retell(play: Play, revision: Revision, script: Script, fresh: TableDice | N
     for index, step in enumerate(steps):
         savepoint = draft.savepoint()
         try:
-            as_given = _give_again(play, step, revision if step is revised else None, fresh)
+            as_given = _retell_step(play, step, revision if step is revised else None, fresh)
         except NeedsDice:
             draft.roll_back(savepoint)
             rehearsal.needs_dice = rehearsal.changes = True
@@ -187,27 +186,18 @@ def _check_readable(play: Play, step: Step, name: str, args: dict[str, Any]) -> 
         _check_readable(play, step, *inner)
 
 
-def _give_again(play: Play, step: Step, revision: Revision | None, fresh: TableDice | None) -> bool:
+def _retell_step(
+    play: Play, step: Step, revision: Revision | None, fresh: TableDice | None
+) -> bool:
     """Says whether the command is the one that was given, whatever comes of it."""
     args = _revised(play, step, revision.args) if revision and revision.args else step.args
     dice = (
         _revised_dice(play, step, revision, fresh) if revision else dice_for(step, play.past, fresh)
     )
-    actor = play.state.table.members[step.member]
-    child = retelling(play, actor, step.id, step.at, dice)
-    command = child.command(step.type, args)
-    sent = msgspec.json.encode(args, order="sorted").decode()
-    told = CommandRetold(actor.name, step.member, step.id, step.type, sent, step.at, dice.positions)
-    line = draft_of(play).add(told, EVERYONE)
-    child.give(command)
+    command = give_again(play, step, args, dice)
     if dice.spare:
         raise BadFaces("too_many_dice", f"`faces` has {len(dice.spare)} more than were rolled.")
-    # Arguments that the GM has changed may hold a secret from whoever first gave the command.
-    readers = telling_of(child).audience
-    line.audience = narrowed(
-        step.audience, joined_by(readers, actor) if args == step.args else readers
-    )
-    return args == step.args or _reads_as(child, step, command)
+    return args == step.args or _reads_as(play, step, command)
 
 
 def _reads_as(play: Play, step: Step, command: Command) -> bool:
