@@ -28,7 +28,7 @@ def test_a_page_witnesses_while_it_is_in_view_and_a_case_says_what_that_proves(v
     until(lambda: gm.state()["witnesses"])
 
     with Puppet(ana) as stranger:
-        screen.shows("Another device witnesses from your seat", stranger.key)
+        screen.shows("Another device witnesses from your seat", f"{stranger.key[:16]}.")
         screen.press("Noted")
         screen.press("Roll a d20")
         screen.log.shows("no answer came from Ana")

@@ -111,7 +111,7 @@ def test_a_client_says_when_it_cannot_arrive_and_who_else_is_in_its_seat(sqlite_
     gm, ana, *_ = sqlite_server.new_table()
     with Puppet(ana) as first, Puppet(ana), client(ana) as witness:
         assert "at most 2" in witness.says("not_admitted")["message"]
-        assert first.key in witness.says("stranger")["message"]
+        assert f"starts with {first.key[:16]}." in witness.says("stranger")["message"]
         first.leave()
         until(lambda: witness.key in [each["key"] for each in gm.state()["witnesses"]])
         gm.give("SetOptions", witnesses="off")

@@ -183,7 +183,8 @@ export class DiceWitness {
   /** @param {{arrival: number, member: string, key: string}} witness */
   #meet({ arrival, member, key }) {
     if (member !== this.#wiring.seat.you.id || !this.#device?.meets(key)) return;
-    const message = `Another device witnesses from your seat, with the key ${key}.`;
+    // Few enough hex digits to compare by eye, and too many to make a key that starts alike.
+    const message = `Another device witnesses from your seat. Its key starts with ${key.slice(0, 16)}.`;
     this.#tell({ code: "stranger", message, seq: arrival });
   }
 

@@ -16,6 +16,9 @@ from rollbook_client.witnessing.stay import Stay
 
 _PARTING_SECONDS = 1
 
+# Few enough hex digits to compare by eye, and too many to make a key that starts alike.
+_KEY_SHOWN = 16
+
 
 class Seat(Protocol):
     state: Json
@@ -152,7 +155,8 @@ class DiceWitness:
 
     def _meet(self, witness: Json) -> None:
         if witness["member"] == self._seat.you["id"] and self._device.meets(witness["key"]):
-            message = f"Another device witnesses from your seat, with the key {witness['key']}."
+            start = witness["key"][:_KEY_SHOWN]
+            message = f"Another device witnesses from your seat. Its key starts with {start}."
             self._tell(Amiss("stranger", message, witness["arrival"]))
 
     def _report_ignored(self) -> None:
