@@ -3,6 +3,7 @@
 import json
 import subprocess
 
+import jsonpatch
 import pytest
 
 from tests.domain.kernel.scratch import COUNTER, counter_with
@@ -171,3 +172,13 @@ def test_both_documents_describe_an_installed_pack(sqlite_server):
             schemas["View"]["required"]
         )
         assert "sanity.HauntedEvent" in schemas
+
+
+def test_the_state_before_the_first_entry_has_the_packs_that_the_session_starts_with(server):
+    gm = Member(server, **ok(create(server, packs=["characters"]), 201))
+    gm.give("EnablePack", pack="sanity")
+    state = gm.state(at=0)
+    assert state["packs"] == ["characters"]
+    for update in gm.get("/updates", after=0)["updates"]:
+        state = jsonpatch.apply_patch(state, update["patch"])
+    assert state == gm.state()

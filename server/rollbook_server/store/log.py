@@ -19,6 +19,7 @@ from rollbook_domain.kernel.model.ranges import holds
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.rulebook import Rulebook
 from rollbook_domain.kernel.table.options import OptionsSet
+from rollbook_domain.kernel.table.packs import PacksEnabled
 from rollbook_server.ledger.codec import Record, line_reader, read_record
 from rollbook_server.ledger.commits import Commit, folded
 from rollbook_server.ledger.entry import Entry
@@ -163,6 +164,8 @@ class StoredLog:
         recent = {each.seq: each for each in [*self._recent]}
         if state := recent.get(position) or recent.get(position := self.settled(position)):
             return state
+        if position == 0:
+            return self._before_start()
         state = self._snapshot(position)
         try:
             state = self._fold(state, position)
@@ -171,6 +174,13 @@ class StoredLog:
         return (
             replace(state, game=state.game.sharing(recent[max(recent)].game)) if recent else state
         )
+
+    def _before_start(self) -> State:
+        """Nothing has happened yet, but the packs are those that the session starts with."""
+        state = self.rules.State()
+        for line in self.lines(1, self.entry(1).last, [PacksEnabled]):
+            state = line.event.evolve(state, line)
+        return state
 
     def _fold(self, state: State, last: int) -> State:
         with closing(read_ahead(self.source, self._select(_LINE), state.seq + 1, last)) as pages:
