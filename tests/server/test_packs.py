@@ -182,3 +182,10 @@ def test_the_state_before_the_first_entry_has_the_packs_that_the_session_starts_
     for update in gm.get("/updates", after=0)["updates"]:
         state = jsonpatch.apply_patch(state, update["patch"])
     assert state == gm.state()
+
+
+def test_sides_are_offered_once_a_pack_has_a_use_for_them(server):
+    gm = Member(server, **ok(create(server, packs=["d20"]), 201))
+    assert "AssignSide" not in gm.state()["actions"]["commands"]
+    gm.give("EnablePack", pack="psychic")
+    assert "AssignSide" in gm.state()["actions"]["commands"]

@@ -18,6 +18,7 @@ from rollbook_domain.kernel.model.table import Member
 from rollbook_domain.kernel.model.values import Value
 from rollbook_domain.kernel.questions import open_questions
 from rollbook_domain.kernel.rulebook import rulebook_of
+from rollbook_domain.kernel.table.members import AssignSide
 from rollbook_domain.kernel.table.packs import EnablePack
 
 
@@ -93,6 +94,8 @@ def offered(
     allowed = _allowed(state.game, playing.sendable if among is None else among, viewer)
     if len(playing.ids) >= len(rules_of(state).packs) and EnablePack in allowed:
         allowed.remove(EnablePack)
+    if not playing.has_sides and AssignSide in allowed:
+        allowed.remove(AssignSide)
     return tuple([kind.stored_as for kind in allowed if kind.offered(state.game, viewer)])
 
 

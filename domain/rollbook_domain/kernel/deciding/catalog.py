@@ -2,10 +2,10 @@
 
 import difflib
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 from msgspec import UNSET
-from msgspec.structs import replace
+from msgspec.structs import fields, replace
 
 from rollbook_domain.kernel.deciding.commands import Command
 from rollbook_domain.kernel.deciding.pack import Pack
@@ -14,6 +14,7 @@ from rollbook_domain.kernel.model.events import Event
 from rollbook_domain.kernel.model.game import Options
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.model.table import Member, Table
+from rollbook_domain.kernel.model.values import SideId
 
 Kind = TypeVar("Kind")
 
@@ -57,6 +58,7 @@ class InPlay:
             for each in self.aggregates
             if all(each in pack.skims for pack, read in self.readable.items() if each in read)
         }
+        self.has_sides = any(map(_has_sides, packs[1:]))
         self.guards = [each for pack in packs for each in pack.guards]
         self.supplied = {each.need: each.run for pack in packs for each in pack.supplies}
         self.reactions = [each for pack in packs for each in pack.reactions]
@@ -74,6 +76,11 @@ class InPlay:
         return (
             replace(options, **{each.field: each.default for each in unset}) if unset else options
         )
+
+
+def _has_sides(pack: Pack) -> bool:
+    arguments = (each.type for command in pack.commands for each in fields(command))
+    return "side" in pack.kinds or any(SideId in (each, *get_args(each)) for each in arguments)
 
 
 class Catalog:
