@@ -74,3 +74,18 @@ def test_a_correction_accepts_spare_faces_and_names_them(table, entered, change,
     command = {"id": "fix", "type": "Correct", "args": args, "dice": dice}
     for _ in range(2):
         assert ok(gm.request("POST", "/commands", json=command)).get("unused_dice", []) == unused
+
+
+def test_spare_real_cards_are_accepted_and_named(table):
+    gm, _ = table
+    gm.give("SetUpBattle", sides=["red", "blue"])
+    deal = {"initiative": "red", "cards": ["force", "force", "nullify", "reflection"]}
+    dealt = gm.give("DealWarpCards", id="deal", **deal, dice=[1, 1])
+    assert dealt["unused_cards"] == ["nullify", "reflection"]
+    corrected = gm.give("Correct", command="deal", args={"cards": ["force", "nullify", "force"]})
+    assert corrected["unused_cards"] == ["force"]
+    gm.give("EndTurn")
+    lifted = gm.give("Override", reason="Why not", type="DealWarpCards", args=deal, dice=[1, 2])
+    assert lifted["unused_cards"] == ["reflection"]
+    gm.give("EndTurn")
+    assert "unused_cards" not in gm.give("DealWarpCards", **deal, dice=[2, 2])

@@ -93,11 +93,11 @@ export class Outbox {
     }
   }
 
-  /** @param {{id: string, seq: number, unused_dice?: number[]}} ack */
-  acknowledged({ id, seq, unused_dice }) {
+  /** @param {{id: string, seq: number, unused_dice?: number[], unused_cards?: string[]}} ack */
+  acknowledged({ id, seq, unused_dice, unused_cards }) {
     const [letter] = this.#letters;
     if (this.#phase !== "awaiting" || letter.command.id !== id) return;
-    if (letter.update?.seq === seq) return this.#accept(letter, { ...letter.update, unused_dice });
+    if (letter.update?.seq === seq) return this.#accept(letter, { ...letter.update, unused_dice, unused_cards });
     // It was stored before this client's welcome. Only HTTP gives the first answer's events.
     this.#askAgain(letter.command).then(
       (answer) => this.#accept(letter, answer),
@@ -126,11 +126,12 @@ export class Outbox {
     }
   }
 
-  /** @type {(letter: Letter, commit: {seq: number, events: LogEvent[], unused_dice?: number[]}) => void} */
-  #accept(letter, { seq, events, unused_dice: unusedDice }) {
+  /** @type {(letter: Letter, commit: {seq: number, events: LogEvent[], unused_dice?: number[], unused_cards?: string[]}) => void} */
+  #accept(letter, { seq, events, unused_dice: unusedDice, unused_cards: unusedCards }) {
     if (this.#letters[0] !== letter) return;
     const outcome = events.findLast((event) => event.data?.outcome)?.data.outcome ?? null;
-    letter.resolve({ id: letter.command.id, seq, events, outcome, ...(unusedDice && { unusedDice }) });
+    const spare = { ...(unusedDice && { unusedDice }), ...(unusedCards && { unusedCards }) };
+    letter.resolve({ id: letter.command.id, seq, events, outcome, ...spare });
     this.#next();
   }
 

@@ -85,7 +85,7 @@
  */
 
 /** @typedef {{seq: number, events: LogEvent[], patch: Operation[], rewinds: Rewinds}} Update */
-/** @typedef {{id: string, seq: number, events: LogEvent[], outcome: string | null, unusedDice?: number[]}} Accepted */
+/** @typedef {{id: string, seq: number, events: LogEvent[], outcome: string | null, unusedDice?: number[], unusedCards?: string[]}} Accepted */
 
 /**
  * @typedef {object} Rewrite

@@ -111,5 +111,5 @@ class Outbox:
         if commit is None or commit["seq"] != answer["seq"]:
             # It was stored before this client's welcome. Only HTTP gives the first answer's events.
             commit = await self._ask_again(text)
-        unused = tuple(answer.get("unused_dice", ()))
-        return Accepted(letter.id, commit["seq"], commit["events"], unused)
+        dice, cards = tuple(answer.get("unused_dice", ())), tuple(answer.get("unused_cards", ()))
+        return Accepted(letter.id, commit["seq"], commit["events"], dice, cards)

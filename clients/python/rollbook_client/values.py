@@ -25,12 +25,13 @@ class Founded:
 @dataclass(frozen=True)
 class Accepted:
     """A command that is in the log. `seq` is its last event's. `unused_dice` are the entered faces
-    that no roll needed."""
+    that no roll needed, and `unused_cards` the real cards that a deal did not."""
 
     id: str
     seq: int
     events: list[Json]
     unused_dice: tuple[int, ...] = ()
+    unused_cards: tuple[str, ...] = ()
 
     @property
     def outcome(self) -> str | None:

@@ -26,6 +26,8 @@ class Accepted(Struct, frozen=True):
     events: list[EventJson]
     # The faces at the end of `dice` that no roll needed.
     unused_dice: list[int] | UnsetType = UNSET
+    # The real cards at the end of `cards` that the deal did not need.
+    unused_cards: list[str] | UnsetType = UNSET
 
 
 @router.post("/commands")
@@ -37,7 +39,7 @@ async def give_command(request: Request, seat: Seated) -> Response:
     show = partial(commit_json, records, seat.member)
     events = await seat.in_thread(show) if len(records) > _MANY_EVENTS else show()
     ack = ack_of(order, records)
-    return reply(Accepted(ack.id, ack.seq, events, ack.unused_dice))
+    return reply(Accepted(ack.id, ack.seq, events, ack.unused_dice, ack.unused_cards))
 
 
 @router.post("/preview")

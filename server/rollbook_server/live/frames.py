@@ -6,7 +6,7 @@ from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 
 from rollbook_domain.kernel.composing import View
 from rollbook_domain.kernel.deciding.envelope import Order
-from rollbook_domain.kernel.history.leftovers import unused_dice
+from rollbook_domain.kernel.history.leftovers import unused_cards, unused_dice
 from rollbook_domain.kernel.model.events import Event
 from rollbook_domain.kernel.model.patches import Operation
 from rollbook_domain.kernel.model.table import Member
@@ -103,16 +103,18 @@ class Update(Frame, frozen=True):
 
 class Ack(Frame, frozen=True):
     """The command is stored, and its last event is at `seq`. `unused_dice` are the faces at the end
-    of its `dice` that no roll needed."""
+    of its `dice` that no roll needed, and `unused_cards` the real cards that its deal did not."""
 
     id: str
     seq: int
     unused_dice: list[int] | UnsetType = UNSET
+    unused_cards: list[str] | UnsetType = UNSET
 
 
 def ack_of(order: Order, records: list[Record]) -> Ack:
     unused = order.dice and unused_dice(order, [each.line for each in records])
-    return Ack(order.id, records[-1].entry.seq, unused or UNSET)
+    cards = unused_cards(order, (each.line for each in records))
+    return Ack(order.id, records[-1].entry.seq, unused or UNSET, cards or UNSET)
 
 
 class Reject(Frame, frozen=True):

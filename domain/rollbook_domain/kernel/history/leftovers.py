@@ -1,8 +1,9 @@
-"""Which of a command's `dice` it did not need. A correction also takes faces from `faces`."""
+"""Which of a command's `dice` and `cards` it did not need."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rollbook_domain.kernel.deciding.envelope import Order
+from rollbook_domain.kernel.dice.deal import CardsDrawn
 from rollbook_domain.kernel.dice.entering import unused_faces
 from rollbook_domain.kernel.dice.roll import DiceRolled
 from rollbook_domain.kernel.history.correction import Correct
@@ -12,20 +13,46 @@ from rollbook_domain.kernel.model.events import Line
 
 
 def unused_dice(order: Order, lines: Sequence[Line]) -> list[int]:
-    """`lines` are the command's commit."""
+    """`lines` are the command's commit. A correction also takes faces from `faces`."""
     if isinstance(command := order.command, Correct) and command.faces:
         served = _served_by(command.faces, _rolls_of(command, lines))
         lines = [line for line in lines if line.seq not in served]
     return unused_faces(order.dice or (), lines)
 
 
+def unused_cards(order: Order, lines: Iterable[Line]) -> list[str]:
+    """Real cards are a deal's argument `cards`, and are drawn from the front."""
+    command = order.command
+    if isinstance(command, Correct):
+        cards = (command.args or {}).get("cards")
+        lines = (line for telling in _tellings_of(command, lines) for line in telling)
+    elif carried := command.carried():
+        cards = carried[0][1].get("cards")
+    else:
+        cards = getattr(command, "cards", None)
+    if not isinstance(cards, list | tuple):
+        return []
+    draws = (line.event for line in lines if isinstance(line.event, CardsDrawn))
+    draw = next(draws, None)
+    return list(cards[len(draw.cards) :]) if draw and draw.source == "entered" else []
+
+
+def _tellings_of(command: Correct, lines: Iterable[Line]) -> Iterator[Sequence[Line]]:
+    for telling in tellings_in(list(lines)):
+        told = telling[0].event
+        if (
+            isinstance(told, CommandRetold)
+            and told.id == command.command
+            and command.member in (None, told.member)
+        ):
+            yield telling
+
+
 def _rolls_of(command: Correct, lines: Sequence[Line]) -> dict[int, DiceRolled]:
     """The entered rolls of the corrected command, by position."""
     return {
         line.seq: roll
-        for telling in tellings_in(lines)
-        if isinstance(told := telling[0].event, CommandRetold)
-        and (told.id, told.member) == (command.command, command.member or told.member)
+        for telling in _tellings_of(command, lines)
         for line in telling
         if isinstance(roll := line.event, DiceRolled) and roll.source == "entered"
     }

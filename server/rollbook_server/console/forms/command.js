@@ -93,9 +93,10 @@ class CommandForm {
       const expect = this.#preview.value?.patch ? this.table.seq : undefined;
       const watched = () => Boolean(this.#element?.isConnected);
       const giving = { dice, expect, asked: this.asked, watched };
-      const { unusedDice } = await this.table.give(this.kind.type, args, giving);
+      const { unusedDice, unusedCards } = await this.table.give(this.kind.type, args, giving);
       close();
       if (unusedDice) notify(`Real dice that were not needed: ${unusedDice.join(", ")}.`);
+      if (unusedCards) notify(`Real cards that were not dealt: ${unusedCards.join(", ").replaceAll("_", " ")}.`);
     } catch (error) {
       if (!(error instanceof Handled)) this.#refusal = { about, message: explain(error) };
     }
