@@ -102,3 +102,25 @@ def test_an_import_refuses_a_forgery_and_a_partly_sealed_file_and_stores_nothing
         assert refusal(answer) == (422, "bad_export")
         assert answer.json()["message"].startswith(f"Line {seq + 1}: entry {seq} ")
     assert server.as_host("GET", "/sessions").json() == before
+
+
+@pytest.mark.parametrize(
+    ("type", "change"),
+    [
+        ("UnitsDeployed", {"units": []}),
+        ("PowerCast", {"psyker": "nobody"}),
+        ("Damaged", {"amount": 2**70}),
+        ("Damaged", {"name": "Mi\0ra"}),
+    ],
+)
+def test_an_import_refuses_a_log_that_verifies_but_could_not_be_read(evening, forge, type, change):
+    server, forger = evening.gm.server, forge()
+    seq = forger.all(type)[0]
+    assert change.keys() <= forger.data(seq).keys()
+    forger.data(seq).update(change)
+    before = server.as_host("GET", "/sessions").json()
+    answer = server.as_host("POST", "/sessions/import", content=forger.export("m1"))
+    assert refusal(answer) == (422, "bad_export")
+    line = forger.entry(seq)["first"] + 1
+    assert answer.json()["message"].startswith(f"Line {line}: the chain holds, but no game")
+    assert server.as_host("GET", "/sessions").json() == before

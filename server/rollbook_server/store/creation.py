@@ -26,11 +26,12 @@ from rollbook_domain.kernel.table.session import (
     StartSession,
 )
 from rollbook_server.ledger.codec import Record
-from rollbook_server.ledger.commits import HeadState
+from rollbook_server.ledger.commits import Commit, HeadState
 from rollbook_server.ledger.entry import GENESIS, Head
 from rollbook_server.ledger.export import Unsound
 from rollbook_server.ledger.replay import read_commits
 from rollbook_server.ledger.seeds import Pending, seed_commitment
+from rollbook_server.ledger.trial import NONSENSE, try_commit, try_views
 from rollbook_server.ledger.verify import verify_export
 from rollbook_server.store.database import Database, StoreDown, StoreFull
 from rollbook_server.store.log import StoredLog
@@ -64,6 +65,11 @@ def first_gm(state: State, preferred: str | None = None) -> str:
     return preferred if preferred is not None and preferred in gms else gms[0]
 
 
+def _tried_rows(commit: Commit, session: str) -> Rows:
+    try_commit(commit)
+    return all_rows(commit, session)
+
+
 class SessionCreator:
     def __init__(self, database: Database, key: str, limits: Limits, rules: Rulebook) -> None:
         self._database, self._key, self._limits, self._rules = database, key, limits, rules
@@ -86,6 +92,7 @@ class SessionCreator:
 
         def closing(state: State, fresh: Fresh) -> tuple[Member, Command, str]:
             in_play(state).require_installed()
+            try_views(state)
             gm = first_gm(state, exported_by)
             return HOST, ImportSession(gm, fresh), gm
 
@@ -99,8 +106,8 @@ class SessionCreator:
                 yield records
 
         try:
-            return self._found(commits(), closing, same_log=True)
-        except (LookupError, ValueError, TypeError, AttributeError) as error:
+            return self._found(commits(), closing, imported=True)
+        except NONSENSE as error:
             raise Unsound(
                 f"Line {reached + 1}: the chain holds, but no game can be played from it "
                 f"({type(error).__name__})."
@@ -117,7 +124,7 @@ class SessionCreator:
         )
 
     def _found(
-        self, history: Iterable[list[Record]] | None, closing: Closing, *, same_log: bool = False
+        self, history: Iterable[list[Record]] | None, closing: Closing, *, imported: bool = False
     ) -> Founded:
         log = StoredLog(self._database, new_session_id(), self._rules)
         if history is None:
@@ -128,9 +135,9 @@ class SessionCreator:
             {Target("insert", arrivals): [{"session_id": log.session, "started_at": _now()}]}
         )
         try:
-            last = project(log, history, all_rows, self._write)
+            last = project(log, history, _tried_rows if imported else all_rows, self._write)
             assert last is not None
-            log_id = last.head.log if same_log else secrets.token_hex(16)
+            log_id = last.head.log if imported else secrets.token_hex(16)
             head = Head(log_id, last.head.seq, last.head.hash)
             return self._close(log, last.change.after, head, closing)
         except BaseException:
