@@ -7,7 +7,7 @@ import pytest
 from rollbook_domain.kernel.deciding.envelope import read_order
 from rollbook_domain.kernel.model.errors import Refusal
 from rollbook_domain.kernel.model.limits import Limits
-from rollbook_domain.testing import ANA, GM
+from rollbook_domain.testing import ANA, GM, Table
 from tests.support.armies import armies
 from tests.support.packs import RULES
 
@@ -105,3 +105,10 @@ def test_no_argument_of_any_command_is_refused_in_the_decoders_words(name):
             said.append(refused.message)
     assert said
     assert [each for each in said if JARGON.search(each) or " must be ," in each] == []
+
+
+def test_secrets_that_are_asked_for_by_a_name_get_the_id_that_was_meant():
+    orc = {"character": "orc", "name": "Grusk", "hp": 9, "veiled": True}
+    table = Table().given(("CreateCharacter", orc), ("ApplyDamage", {"target": "orc", "amount": 1}))
+    with pytest.raises(Refusal, match=r"Did you mean 'orc' \(Grusk\)\?"):
+        table.when(("OpenSecrets", {"after": 0, "character": "Grusk"}))

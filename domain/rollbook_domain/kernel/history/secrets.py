@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rollbook_domain.kernel.deciding.catalog import known_ids
 from rollbook_domain.kernel.deciding.commands import Command
 from rollbook_domain.kernel.deciding.play import Play
 from rollbook_domain.kernel.deciding.record import CommandGiven
@@ -17,6 +18,7 @@ from rollbook_domain.kernel.model.errors import Refusal
 from rollbook_domain.kernel.model.events import Line, PublicEvent
 from rollbook_domain.kernel.model.past import check_position
 from rollbook_domain.kernel.model.ranges import holds
+from rollbook_domain.kernel.model.spelling import did_you_mean
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.model.table import Opened
 from rollbook_domain.kernel.model.values import Id, Position, Value, id_of
@@ -129,7 +131,7 @@ class OpenSecrets(Command, frozen=True):
         stretch = self._stretch(play)
         choice = Choice(play.state, play.past, stretch, self.character)
         if not (choice.lines or self._completes(choice, play.state)):
-            raise self._nothing(choice)
+            raise self._nothing(play, choice)
         if len(choice.lines) > _MOST_LINES:
             raise _too_much(f"open more than {_MOST_LINES:,} lines")
         reveals, size = [], 0
@@ -165,11 +167,14 @@ class OpenSecrets(Command, frozen=True):
         new = any(all(position not in each for each in counted) for position in choice.thrown)
         return choice.whole and new and not self.character
 
-    def _nothing(self, choice: Choice) -> Refusal:
+    def _nothing(self, play: Play, choice: Choice) -> Refusal:
         whose = f" of {self.character!r}" if self.character else ""
         message = f"That stretch has no secret roll, damage, healing or edit{whose} left to open."
         for seq, what in [*choice.withheld.items()][:1]:
             message += f" Line {seq} stays sealed, since it would show {what}."
+        names = known_ids(play.state, play.actor, "character")
+        if self.character and self.character not in names:
+            message += did_you_mean(self.character, names)
         return Refusal("nothing_to_open", message)
 
 
