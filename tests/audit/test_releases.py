@@ -7,7 +7,11 @@ import msgspec
 import pytest
 from rollbook_domain.catalog import EVENTS
 
+from rollbook_domain.kernel.model.mends import RELEASES as KNOWN
 from rollbook_domain.kernel.model.mends import Rollback, rolled_back
+from rollbook_domain.pack import Rulebook
+from rollbook_domain.packs import BUILT_IN
+from rollbook_sanity import SANITY
 from rollbook_server.ledger.audit.releases import EVENTS_OF
 from tests.audit.auditing import assert_passes, audited
 from tests.frozen.test_releases import RELEASES as FROZEN
@@ -16,8 +20,11 @@ from tests.released.replay import Replay
 from tests.released.test_games import GAMES
 from tests.support.server import Member, ok
 
-EXPORTS = [*[each / "gm.jsonl.gz" for each in FROZEN], *Path(__file__).parent.glob("*.jsonl.gz")]
-
+MENDED = Path(__file__).with_name("0.1.0.jsonl.gz")
+EXPORTS = [
+    *[pytest.param(each.name, each / "gm.jsonl.gz", id=each.name) for each in FROZEN],
+    pytest.param("0.1.0", MENDED, id="mended"),
+]
 
 MET = [
     *("in any case", "number on from those already", "large sheet", "mid-round", "hidden foe"),
@@ -43,18 +50,20 @@ def test_with_its_mends_rolled_back_each_command_does_just_what_it_did(release, 
     with rolled_back(Rollback(release.name)):
         for step in game["steps"]:
             if events := step["came"].get("events"):
-                came = replay.give(step["by"], step["sent"], step["server"])
+                came = replay.again(step)
                 assert "events" in came, (step["sent"], came)
                 assert stored(came["events"]) == stored(events), step["sent"]
 
 
-@pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
-def test_the_audit_knows_which_events_each_release_had(release):
-    assert EVENTS_OF[release.name] == set(load(release, "catalog")["events"])
+def test_the_audit_knows_which_events_each_earlier_release_had():
+    """The latest needs no list, since its rules are today's."""
+    had = {release.name: set(load(release, "catalog")["events"]) for release in RELEASES}
+    assert had.keys() <= set(KNOWN)
+    assert {name: had[name] for name in KNOWN[:-1]} == EVENTS_OF
 
 
-@pytest.mark.parametrize("file", EXPORTS, ids=lambda file: file.name)
-def test_an_old_export_passes_and_so_does_what_is_played_on_from_it(file, sqlite_server):
+@pytest.mark.parametrize(("release", "file"), EXPORTS)
+def test_an_old_export_passes_and_so_does_what_is_played_on_from_it(release, file, sqlite_server):
     export = gzip.decompress(file.read_bytes())
     gm = Member(
         sqlite_server, **ok(sqlite_server.as_host("POST", "/sessions/import", content=export), 201)
@@ -63,13 +72,15 @@ def test_an_old_export_passes_and_so_does_what_is_played_on_from_it(file, sqlite
     gm.give("CreateCharacter", id="new", character="new", name="New")
     gm.give("RollDice", expression="2d6")
     gm.give("Correct", command="new", args={"name": "Newer"})
-    assert_passes(audit := audited(gm.export()))
-    assert audit.older["0.1.0"] > 0
+    assert_passes(audit := audited(gm.export(), Rulebook([*BUILT_IN, SANITY])))
+    # An older release's rules excuse nothing in it. The first one's start always needs its own.
+    assert audit.older.keys() <= {release}
+    assert release != "0.1.0" or audit.older[release] > 0
 
 
 def test_each_mended_rule_that_a_game_met_is_named():
     """The release itself made this export, of a game that was played to meet them."""
-    audit = audited(gzip.decompress(Path(__file__).with_name("0.1.0.jsonl.gz").read_bytes()))
+    audit = audited(gzip.decompress(MENDED.read_bytes()))
     assert_passes(audit)
     for words in MET:
         assert sum(words in mend.rule for mend in audit.mends) == 1, words

@@ -9,6 +9,7 @@ import pytest
 from sqlalchemy import text
 
 from rollbook_server.store.database import Database
+from tests.frozen.told import told
 from tests.support.server import Member, Server, ok, rollbook
 
 RELEASES = sorted(each.parent for each in Path(__file__).parent.glob("*/gm.jsonl.gz"))
@@ -47,6 +48,12 @@ def assert_as_remembered(member, answers):
         assert_same_game(then["state"], now["state"])
 
 
+def assert_same_story(member, remembered):
+    # Release 0.1.0 told none.
+    if "story" in remembered:
+        assert told(member) == remembered["story"]
+
+
 def restore(release, database_url):
     """Returns the seats that the database holds."""
     store = database_url.partition(":")[0]
@@ -82,12 +89,22 @@ def assert_corrects_an_early_command(gm, folder):
     assert checked.returncode == 0, checked.stdout
 
 
+def assert_loads_library(empty, source, library):
+    """Every entry is new to an empty table, and the same at the one that it was saved from."""
+    count = sum(len(shelf) for shelf in json.loads(library).values() if isinstance(shelf, list))
+    for gm, status in ((empty, "new"), (source, "same")):
+        entries = ok(gm.request("POST", "/library", content=library))["entries"]
+        assert [entry["status"] for entry in entries] == [status] * count != []
+
+
 def test_a_frozen_database_serves_its_old_tokens_and_play_goes_on(release, database_url, tmp_path):
     seats = restore(release, database_url)
     with Server(database_url, tmp_path) as server:
         gm, player = (Member(server, **seats[role]["seat"]) for role in ("gm", "player"))
         assert_as_remembered(gm, seats["gm"]["states"])
+        assert_same_story(gm, seats["gm"])
         assert rollbook("rebuild", **server.settings).returncode == 0
+        assert_same_story(player, seats["player"])
         assert_as_remembered(player, seats["player"]["states"])
         early, *_, last = seats["gm"]["states"]
         player.give("RollDice", expression="2d6")
@@ -125,7 +142,9 @@ def test_a_frozen_database_lists_the_gms_damage_and_healing(release, database_ur
 def test_a_frozen_export_is_imported_whole(release, server):
     made = server.as_host("POST", "/sessions/import", content=thawed(release, "gm.jsonl"))
     answers = json.loads(thawed(release, "sqlite.json"))["gm"]["states"]
-    assert_as_remembered(Member(server, **ok(made, 201)), answers)
+    assert_as_remembered(gm := Member(server, **ok(made, 201)), answers)
+    for file in release.glob("library.json.gz"):
+        assert_loads_library(server.new_session(), gm, gzip.decompress(file.read_bytes()))
 
 
 def test_an_early_command_in_a_frozen_database_can_be_corrected(release, database_url, tmp_path):
@@ -139,6 +158,13 @@ def test_an_early_command_in_a_frozen_export_can_be_corrected(release, server, t
     assert_corrects_an_early_command(Member(server, **ok(made, 201)), tmp_path)
 
 
-def test_a_frozen_receipt_verifies(release, tmp_path):
-    checked = rollbook("verify", saved(tmp_path, thawed(release, "receipt.json")))
-    assert checked.returncode == 0, checked.stdout
+def test_frozen_receipts_and_heads_verify(release, tmp_path):
+    for file in (*release.glob("*receipt.json.gz"), *release.glob("head.json.gz")):
+        checked = rollbook("verify", saved(tmp_path, gzip.decompress(file.read_bytes())))
+        assert checked.returncode == 0, (file.name, checked.stdout)
+
+
+def test_the_javascript_verifier_accepts_every_frozen_proof(release, second):
+    for pattern in ("*.jsonl.gz", "*receipt.json.gz", "head.json.gz"):
+        for file in release.glob(pattern):
+            second.accepted(gzip.decompress(file.read_bytes()))

@@ -40,6 +40,7 @@ class Dealer:
             sdc=one(4, "1d6"),
             power_points=8,
             spells={"spark": 60},
+            **one({"actions": 2}, {"notes": "Tall", "gm_notes": "A spy"}),
             attributes={one("iq", "me", "pe", "pp", "pb"): one(3, 17, 28)},
             **one({"hidden": True}, {"veiled": True}, {"copies": 2}, {"roll_attributes": True}),
         )
@@ -51,6 +52,7 @@ class Dealer:
             {"check": "statistic", "statistic": one("iq", "pe", "luck")},
             {"check": "fear", "horror_factor": one(5, 18)},
             {"check": "psi"},
+            {"check": "custom", "expression": "2d6", "comparison": "at_least", "target": 7},
             {"check": "poison", "strength": 14},
             {"check": "coma", "medical_level": one("nurse", 90)},
             {"check": one("intimidate", "trust", "charm", "impress"), "opponent": one(*CAST)},
@@ -71,6 +73,7 @@ class Dealer:
             "Attack": {"attacker": one(*CAST), **few, **self.modifiers()}
             | one(*[{"damage": amount()}] * 4, {"using": "club"})
             | maybe(**one({"surprise": True}, {"ranged": True}, {"direct": True}))
+            | maybe(end_turn=True)
             | one({}, {}, {"location": "head", "location_modifier": -3}),
             "CancelAttack": who,
             "CastSpell": {"caster": one(*CAST), **spell, **few, **self.modifiers()}
@@ -79,11 +82,13 @@ class Dealer:
             "CreateCharacter": self.sheet(),
             "Defend": who | {"move": one("dodge", "parry", "none")} | self.modifiers(),
             "DefineSpell": {"spell": one("hex", "fog", "ice"), "name": "Hex", "cost": 2}
-            | maybe(kind="psy_power", effect=effect),
+            | maybe(kind="psy_power", effect=effect, hidden=True, description="It stings."),
             "EditCharacter": who
             | one({"hp": one(-3, 4)}, {"max_hp": one(4, 30)}, {"max_power_points": one(0, 9)})
             | maybe(name="Other", max_sdc=6, skills={"lore": one(None, 80)}, attributes={"pe": 7}),
-            "EditSpell": spell | {"cost": one(1, 4)} | maybe(effect=effect, name="Flare"),
+            "EditSpell": spell
+            | {"cost": one(1, 4)}
+            | maybe(effect=effect, name="Flare", hidden=one(True, False)),
             "EndEncounter": {},
             "ForgetAttack": {"character": one("ogre", "mira"), "name": "club"},
             "HandOverCharacter": on | {"owner": one(None, GM, ANA, BEN, WATCHER)},
@@ -95,30 +100,65 @@ class Dealer:
             "LeaveEncounter": few,
             "NextRound": {},
             "NextTurn": {},
-            "PassTime": one({"minutes": one(0, 1, 45, 700)}, {"seconds": 20})
+            "PassTime": one({"minutes": one(0, 1, 45, 700)}, {"seconds": 20}, {"days": 1})
             | maybe(resting=self.some(CAST)),
             "RemoveModifier": on | {"source": "armour"},
             "RetireCharacter": one(few, {"target": "imp"}, {"target": "rat"}),
             "RevealCharacter": on | maybe(sheet=one(True, False)),
             "RollCheck": who | self.check() | self.modifiers() | maybe(secret=True),
             "RollDice": {"expression": one("d20", "4d6kh3+2", "1d4!", "(2d6-9)/2", "d%", "7")}
-            | maybe(secret=True, purpose="luck"),
+            | maybe(secret=True, purpose="luck", **who),
             "RollInitiative": {"combatants": entrants},
             "SaveAttack": {"character": one("ogre", "mira"), "name": "club", "damage": amount()}
             | maybe(ranged=True)
             | self.modifiers(),
-            "SetCondition": on | condition | maybe(**one({"minutes": 2}, {"seconds": 15})),
+            "SetCondition": on
+            | condition
+            | maybe(
+                **one({"minutes": 2}, {"seconds": 15}),
+                modifiers=[{"value": -2, "applies_to": uses}],
+            ),
             "SetModifier": on | {"source": "armour", "value": one(-2, 3), "applies_to": uses},
             "SetOptions": one(
                 {"knockout_dice": one("2d30", "3d20")},
                 {"roll_under": one("strict", "inclusive")},
                 {"natural_twenty_defence": one(True, False)},
                 {"coma_rolls": one(1, 3)},
+                {"players_keep_sheets": one(True, False)},
                 {"entered_dice": one("never", "gm", "anyone")},
             ),
             "SetStatus": on
             | one(*[{"status": "ok"}] * 3, {"status": "dead"}, {"status": "unconscious"}),
             "VeilCharacter": on,
+        }
+
+    def upkeep(self):
+        """What a long campaign keeps on its sheets and in its library, and the aids to a fight."""
+        one, maybe = self.one, self.maybe
+        who, whose = {"character": one(*CAST)}, {"target": one(*CAST)}
+        on = one(whose, {"targets": self.some(CAST)})
+        counter, template = {"counter": one("Gold", "gold", "XP")}, {"template": one("imp", "orc")}
+        item = {"item": one("Rope", "rope", "Key")} | maybe(count=2)
+        fog = {"spell": "fog", "name": "Fog", "cost": one(1, 2)}
+        return {
+            "AnswerCall": who,
+            "AskForCheck": one(who, {"targets": self.some(CAST)}) | self.check(),
+            "CallForInitiative": {"combatants": [{"character": it} for it in self.some(CAST)]},
+            "CancelCall": who,
+            "DefineTemplate": template | self.sheet() | {"character": template["template"]},
+            "EditCharacter": who | {"by": {"max_hp": one(2, "1d6")}} | maybe(reason="A level"),
+            "GiveItem": on | item | maybe(note="Worn"),
+            "ImportLibrary": {"definitions": {"DefineSpell": [fog]}} | maybe(update=True),
+            "MoveInOrder": whose | maybe(before=one(*CAST)),
+            "PassItem": whose | item | {"to": one(*CAST)},
+            "RemoveCounter": on | counter,
+            "RemoveSpell": {"spell": one("hex", "fog", "mend")},
+            "RemoveTemplate": template,
+            "SetCounter": on | counter | one({"to": 5}, {"by": -3}, {"by": "2d6"}) | maybe(max=9),
+            "SetDefaultDefence": who | {"move": one("dodge", "parry", "none", None)},
+            "SetNotes": on | {"notes": one("Owes Brand.", None)} | maybe(secret=True),
+            "Spawn": template | maybe(copies=2, hidden=True),
+            "TakeItem": on | item,
         }
 
     def battle(self):
@@ -143,6 +183,7 @@ class Dealer:
             "EndConstantPower": psyker | {"power": "ward"},
             "EndTurn": {},
             "EnergyDrain": psyker,
+            "FinishDeploying": side,
             "MoveUnit": unit | spot,
             "MoveUnits": {"moves": [{"unit": each, **spot} for each in self.some(UNITS)]},
             "Nullify": side | one({}, psyker | power),
@@ -165,9 +206,11 @@ class Dealer:
             "AddBookmark": {"name": one("Camp", "a/b~c")} | maybe(at=recent),
             "AddNote": {"text": "Psst."} | maybe(to=self.some([ANA, BEN, WATCHER, "m99"], 2)),
             "AssignSide": {"member": one(ANA, BEN, WATCHER), "side": one(*SIDES, None)},
+            "BeginEvening": {"title": "The Ford"},
             "Correct": {"command": one(*ids[-6:], "none"), "accept_dropped": one(True, True, False)}
-            | one({"drop": True}, {"args": {}}),
+            | one({"drop": True}, {"drop": True}, {"args": {}}, {"args": {}}, {"faces": [2]}),
             "OpenDispute": {"reason": "Cocked."} | one(roll, roll, {"seq": recent}),
+            "OpenSecrets": {"after": max(1, recent - 40)} | maybe(character=one(*CAST)),
             "Redo": {},
             "RemoveBookmark": {"name": one("Camp", "a/b~c")},
             "RevealRoll": roll,
@@ -178,6 +221,7 @@ class Dealer:
                 {"ruling": "overturned", "remedy": one("undo", "reroll"), "accept_dropped": True},
             ),
             "Undo": maybe(to=recent),
+            "UndoKeepingCorrections": {"to": recent},
         }
 
     def spoiled(self, args):

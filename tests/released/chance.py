@@ -70,10 +70,10 @@ def any_command(table, dealer, areas, given):
     return kind, by, args
 
 
-def random_game(name, *, fights, battles, length=260):
+def random_game(name, *, fights, battles, upkeep=False, length=260):
     dealer = Dealer(random.Random(name))
     table, given = Scribe(name, entered_dice=dealer.one("gm", "anyone")), []
-    areas = [dealer.adventure] * fights + [dealer.battle] * battles
+    areas = [dealer.adventure] * fights + [dealer.upkeep] * upkeep + [dealer.battle] * battles
     if fights:
         gather(table)
     for number in range(length):
@@ -100,9 +100,11 @@ def random_game(name, *, fights, battles, length=260):
 
 
 def random_games():
-    for number in range(9):
+    for number in range(3):
         yield random_game(f"fight-{number}", fights=True, battles=False)
-    for number in range(6):
+    for number in range(5):
+        yield random_game(f"upkeep-{number}", fights=True, battles=False, upkeep=True)
+    for number in range(5):
         yield random_game(f"battle-{number}", fights=False, battles=True)
     for number in range(2):
-        yield random_game(f"mixed-{number}", fights=True, battles=True)
+        yield random_game(f"mixed-{number}", fights=True, battles=True, upkeep=True)

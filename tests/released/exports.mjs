@@ -1,4 +1,6 @@
-// Prints what the JavaScript client exports, with the public members of its classes.
+// Prints what the JavaScript client exports, with the public members of its classes, and the
+// names of its types.
+import { readFileSync } from "node:fs";
 
 // Fields show only on an instance. Making one connects to nothing.
 const seat = { url: "http://127.0.0.1", session: "s", token: "t", key: "0".repeat(64) };
@@ -34,5 +36,13 @@ const modules = {};
 for (const file of ["index.js", "verify.js"]) {
   const exported = Object.entries(await import(`../../clients/js/src/${file}`));
   modules[file] = Object.assign({}, ...exported.map(([name, value]) => described(name, value)));
+}
+for (const [file, declared] of [
+  ["index.js", /@typedef \{.*\} (\w+)/g],
+  ["schema.ts", /^export (?:interface|type) (\w+)/gm],
+]) {
+  const source = readFileSync(new URL(`../../clients/js/src/${file}`, import.meta.url), "utf8");
+  modules[file] ??= {};
+  for (const [, name] of source.matchAll(declared)) modules[file][name] = { kind: "type" };
 }
 console.log(JSON.stringify(modules));

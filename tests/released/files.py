@@ -19,5 +19,10 @@ def save(release, name, value):
     file.write_bytes(gzip.compress(text.encode(), mtime=0))
 
 
+def holding(name):
+    """The releases that recorded this. The first had no example pack, and left out its flags."""
+    return [each for each in RELEASES if (each / f"{name}.json.gz").exists()]
+
+
 def games_of(release):
     return sorted(each.name.removesuffix(".json.gz") for each in release.glob("games/*.json.gz"))

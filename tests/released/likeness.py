@@ -5,11 +5,7 @@ release itself has in that place, at any time or for anyone, is no addition: it 
 would look.
 """
 
-import re
-
 import jsonpatch
-
-from tests.released.mended import OFFERED_TO_MORE, REWORDINGS
 
 _OFFERED = ("view", "actions", "commands")
 
@@ -19,21 +15,9 @@ def _offers(place):
     return place == _OFFERED or (place[:3] == ("view", "actions", "characters") and len(place) == 4)
 
 
-def _place(pointer):
+def place_of(pointer):
     keys = [key.replace("~1", "/").replace("~0", "~") for key in pointer.split("/")[1:]]
     return ("view", *keys)
-
-
-def _tellings(events):
-    """The audience and the words of each line of each retold command, but for roll numbers."""
-    tellings, lines = {}, []
-    for event in events:
-        if event["type"] in ("CommandRetold", "CommandDropped"):
-            lines = tellings[str(event["data"]["at"])] = []
-        if event["type"] in ("CommandsKept", "SeedKept", "DiceUsed", "DealOpened", "Intervened"):
-            lines = []
-        lines.append([event["audience"], re.sub(r"roll \d+", "roll", event["text"])])
-    return tellings
 
 
 class Likeness:
@@ -50,7 +34,7 @@ class Likeness:
                 self._learn(view, ("view",))
             for patch in [*step["came"].get("patches", {}).values(), preview.get("patch", ())]:
                 for operation in patch:
-                    self._learn(operation.get("value"), _place(operation["path"]))
+                    self._learn(operation.get("value"), place_of(operation["path"]))
 
     def _learn(self, value, place):
         self.known.add(place)
@@ -85,44 +69,39 @@ class Likeness:
                 for at, pair in enumerate(zip(old, new, strict=True)):
                     yield from self.values(*pair, f"{path}/{at}", place)
         elif isinstance(old, str) and isinstance(new, str):
-            if old != new and not any(reworded(old, new) for reworded in REWORDINGS):
+            if old != new and not self._reworded(old, new):
                 yield f"{path} was {old!r}, and is now {new!r}"
         elif old != new or isinstance(old, bool) != isinstance(new, bool):
             yield f"{path} was {old!r}, and is now {new!r}"
 
     def _as_released(self, names):
-        return [it for it in names if (*_OFFERED, it) in self.known and it not in OFFERED_TO_MORE]
+        return [it for it in names if (*_OFFERED, it) in self.known]
 
-    def commands(self, old, new, by, views):
+    def _reworded(self, old, new):
+        return False
+
+    def step(self, step, came, views):
         """`views` are the release's, just before the command."""
-        if old.keys() == {"refusal"} and new.get("preview_refusal") == new.get("refusal"):
-            # Refused a step later than it was, which a client cannot tell.
-            new = {"refusal": new.get("refusal")}
+        return list(self._commands(step["came"], came, step["by"], views))
+
+    def _commands(self, old, new, by, views):
         if old.keys() != new.keys():
             why = [each.get("refusal") or each.get("preview_refusal") for each in (old, new)]
             yield f"/ held {list(old)} ({why[0]}), and now holds {list(new)} ({why[1]})"
             return
-        for part in ("refusal", "preview_refusal"):
+        for part in ("refusal", "preview_refusal", "to_declare"):
             yield from self.values(old.get(part), new.get(part), f"/{part}")
-        keeps = any(each["type"] == "CommandsKept" for each in new.get("events", ()))
-        compare = self._retold if keeps else self._events
-        yield from compare(old.get("events", []), new.get("events", []))
+        yield from self._events(old.get("events", []), new.get("events", []))
         yield from self.values(old.get("rewinds"), new.get("rewinds"), "/rewinds", ("rewinds",))
         for member, patch in old.get("patches", {}).items():
             now = new["patches"].get(member, [])
             yield from self._patches(patch, now, f"/patches/{member}", views.get(member))
         was, now = dict(old.get("preview", {})), dict(new.get("preview", {}))
-        if now.get("needs_dice"):
-            # The release gave the patch to a half-finished game.
-            was["patch"] = []
-        if "kept" in now:
-            # What is kept is not undone, so nobody is said to have seen it in vain.
-            still = {each["seq"] for each in now["seen"]}
-            was["seen"] = [each for each in was["seen"] if each["seq"] in still]
+        yield from self._previews(was, now, views.get(by))
+
+    def _previews(self, was, now, view):
         if "patch" in was and "patch" in now:
-            yield from self._patches(
-                was.pop("patch"), now.pop("patch"), "/preview/patch", views[by]
-            )
+            yield from self._patches(was.pop("patch"), now.pop("patch"), "/preview/patch", view)
         yield from self.values(was, now, "/preview", ("preview",))
 
     def _events(self, old, new):
@@ -137,22 +116,7 @@ class Likeness:
                     was[key], now[key], f"/events/{at}({was['type']})/{key}", place
                 )
 
-    def _retold(self, old, new):
-        """The release retold every command. Those that are still retold tell the same."""
-        was, now = _tellings(old), _tellings(new)
-        yield from self.values({at: was.get(at) for at in now}, now, "/events")
-
     def _patches(self, old, new, path, view):
-        if view and any(re.search(r"/\d+(/|$)", each["path"]) for each in new):
-            # A long list is now patched item by item, so the two are held to the same effect.
-            new = [
-                each
-                for each in new
-                if _place(re.sub(r"/\d+(?=/|$)", "", each["path"])) in self.known
-            ]
-            was, now = (jsonpatch.apply_patch(view, patch) for patch in (old, new))
-            yield from self.values(was, now, path, ("view",))
-            return
         paths = {each["path"] for each in old}
         new = [each for each in new if each["path"] in paths or not self._only_adds(each, view)]
         steps = [[f"{each['op']} {each['path']}" for each in patch] for patch in (old, new)]
@@ -161,10 +125,12 @@ class Likeness:
             return
         for was, now in zip(old, new, strict=True):
             where = was["path"]
-            yield from self.values(was.get("value"), now.get("value"), path + where, _place(where))
+            yield from self.values(
+                was.get("value"), now.get("value"), path + where, place_of(where)
+            )
 
     def _only_adds(self, operation, view):
-        place = _place(operation["path"])
+        place = place_of(operation["path"])
         if place not in self.known:
             return True
         # A list is replaced whole, even when only something added to it has changed.

@@ -1,4 +1,4 @@
-"""Where today's rules are meant to differ from a release's, and why.
+"""Where today's rules are meant to differ from those of release 0.1.0, and why.
 
 Each function takes a recorded step and what comes of it today. It is true only of the narrowest
 kind of step that its reason covers, and a test elsewhere holds the right value. Where the release

@@ -3,27 +3,16 @@
 import ast
 import dataclasses
 import enum
-import importlib
 import inspect
 import json
-import pkgutil
 import subprocess
 import typing
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cache, cached_property
 
 import msgspec
 
 from tests.released.files import HERE
-
-PACKAGES = ("rollbook_domain", "rollbook_client")
-
-
-def modules():
-    for package in map(importlib.import_module, PACKAGES):
-        yield package
-        for each in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-            yield importlib.import_module(each.name)
 
 
 def public_names(module):
@@ -66,6 +55,8 @@ def _parameters(function):
 
 
 def _fields(kind):
+    if typing.is_typeddict(kind):
+        return sorted(kind.__annotations__)
     if dataclasses.is_dataclass(kind):
         return [each.name for each in dataclasses.fields(kind)]
     return list(getattr(kind, "__struct_fields__", None) or getattr(kind, "_fields", ()))
@@ -109,14 +100,7 @@ def describe(value, members=True):
     return {"kind": "value", "data": data(value)}
 
 
-def python_names():
-    # All are imported first, since that is what fills the registries.
-    return {
-        module.__name__: {name: describe(getattr(module, name)) for name in public_names(module)}
-        for module in list(modules())
-    }
-
-
+@cache
 def js_names():
     command = ["node", HERE / "exports.mjs"]
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)

@@ -1,4 +1,5 @@
-"""Gives commands to the domain and notes all that comes of them. It uses only what 0.1.0 has."""
+"""Gives commands to the domain and notes all that comes of them. But for witnesses, which 0.1.0
+lacked, it goes by that release's import paths."""
 
 import hashlib
 import itertools
@@ -19,6 +20,9 @@ from rollbook_domain.referee import decide
 from rollbook_domain.state import State
 from rollbook_domain.table.members import HOST
 from rollbook_domain.views import Change, rewinds, view
+
+from rollbook_domain.kernel.dice.declaring import FirstFace
+from rollbook_domain.kernel.table.witnessing import Answered
 
 
 def plain(value):
@@ -90,7 +94,11 @@ class Replay:
         self.name, self.limits = name, Limits(**limits)
         self.state, self.past = State(), Past()
 
-    def give(self, by, sent, server=False):
+    def again(self, step):
+        return self.give(step["by"], step["sent"], step["server"], step.get("answers"))
+
+    def give(self, by, sent, server=False, answers=None):
+        """`answers` are the witnesses', to the declaration that the log ends with."""
         actor = HOST if by == "host" else self.state.table.members[by]
         try:
             order = self._server_order(sent) if server else read_order(plain(sent), self.limits)
@@ -98,8 +106,11 @@ class Replay:
             return {"refusal": _refused(refusal)}
         came = {} if server else self._preview(actor, order)
         seeds = Seeds(f"{self.name}/{self.state.seq}")
+        answered = answers and Answered(self.state.seq, tuple(answers))
         try:
-            decision = decide(self.state, actor, order, seeds, self.past, self.limits)
+            decision = decide(self.state, actor, order, seeds, self.past, self.limits, answered)
+        except FirstFace as stop:
+            return came | {"to_declare": plain(stop.draw)}
         except Refusal as refusal:
             return came | {"refusal": _refused(refusal)}
         change, self.state = Change(self.state, decision.state), decision.state
@@ -124,7 +135,7 @@ class Replay:
         self.past.states.pop(self.state.seq)
         self.past.log[before.seq :] = lines
         self.past.states[before.seq] = before
-        self.state = fold(before, lines, len(self.past.log), self.past.state_at)
+        self.state = fold(before, lines, len(self.past.log), self.past.state_at, self.past.lines)
         self.past.states[self.state.seq] = self.state
 
     def view(self, member):

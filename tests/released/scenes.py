@@ -190,6 +190,3 @@ def bad_input():
         table.give("PassTime", seconds=1)
     table.attempt("Correct", command="old", drop=True)
     return table
-
-
-SCENES = [campaign, open_hits, rulings, bad_input]

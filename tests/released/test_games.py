@@ -1,16 +1,16 @@
 """The games of each release. Each command is given again, after the log that the release wrote."""
 
 import json
-from collections import Counter
 from functools import cache
 
 import jsonpatch
+import msgspec
 import pytest
 from rollbook_domain.catalog import EVENTS, SENDABLE
 
+from tests.released.coverage import gaps
 from tests.released.files import RELEASES, games_of, load
-from tests.released.likeness import Likeness
-from tests.released.mended import REASONS
+from tests.released.first import likeness_to
 from tests.released.replay import Replay, plain
 
 GAMES = [pytest.param(r, game, id=f"{r.name}-{game}") for r in RELEASES for game in games_of(r)]
@@ -23,25 +23,29 @@ def games(release):
 
 @cache
 def likeness(release):
-    return Likeness(games(release))
+    return likeness_to(release.name)(games(release))
+
+
+def same(old, new):
+    """Unlike `==`, it tells 1 from true."""
+    return msgspec.json.encode(old) == msgspec.json.encode(new)
 
 
 @pytest.mark.parametrize(("release", "name"), GAMES)
 def test_every_command_does_what_it_did_in_the_release(release, name):
-    game, like, views = load(release, f"games/{name}"), likeness(release), {}
+    game, views = load(release, f"games/{name}"), {}
     replay = Replay(name, game["limits"])
     for number, step in enumerate(game["steps"]):
         where = f"{release.name}, game {name}, step {number}, by {step['by']}: "
         where += json.dumps(step["sent"])[:400]
         try:
             before = replay.state
-            came = replay.give(step["by"], step["sent"], step["server"])
-            wrong = list(like.commands(step["came"], came, step["by"], views))
-            if wrong and any(reason(step, came) for reason in REASONS):
-                wrong = []
+            came = replay.again(step)
+            wrong = [] if same(step["came"], came) else likeness(release).step(step, came, views)
             replay.adopt(before, step["came"].get("events", []))
             for member, view in step.get("views", {}).items():
-                wrong += like.values(view, replay.view(member), f"/views/{member}", ("view",))
+                if not same(view, now := replay.view(member)):
+                    wrong += likeness(release).values(view, now, f"/views/{member}", ("view",))
         except Exception as error:
             error.add_note(where)
             raise
@@ -55,18 +59,7 @@ def test_every_command_does_what_it_did_in_the_release(release, name):
 
 @each_release
 def test_the_recording_covers_every_command_and_every_event(release):
-    catalog = load(release, "catalog")
-    accepted, refused, events = Counter(), set(), set()
-    for step in (step for game in games(release) for step in game["steps"]):
-        if "refusal" in step["came"]:
-            refused.add(step["sent"].get("type"))
-        else:
-            accepted[step["sent"]["type"]] += 1
-            events.update(event["type"] for event in step["came"]["events"])
-    commands = {*catalog["commands"], "AddMember", "RemoveMember", "IssueToken"}
-    assert {name: accepted[name] for name in commands if accepted[name] < 4} == {}
-    assert commands - refused == set()
-    assert events == set(catalog["events"])
+    assert list(gaps(load(release, "catalog"), games(release))) == []
 
 
 @each_release
@@ -78,3 +71,17 @@ def test_no_released_command_or_event_is_gone(release):
 
 def test_the_first_release_is_recorded():
     assert "0.1.0" in [release.name for release in RELEASES]
+
+
+@pytest.mark.parametrize(
+    ("was", "now"),
+    [
+        ("Mira is seen to be dead.", "Mira is dead."),
+        ("Only the GM may give NextTurn.", None),
+    ],
+)
+def test_what_is_excused_in_the_first_release_is_a_difference_in_any_other(was, now):
+    step = {"by": "m2", "sent": {"type": "NextTurn"}, "came": {"refusal": {"message": was}}}
+    came = {"refusal": {"message": now}} if now else {"events": []}
+    assert likeness_to("0.1.0")([]).step(step, came, {}) == []
+    assert likeness_to("0.2.0")([]).step(step, came, {}) != []

@@ -5,7 +5,8 @@ import shutil
 
 import pytest
 
-from tests.released.files import RELEASES, load
+from tests.released.files import RELEASES, holding, load
+from tests.released.flags import command_lines
 from tests.released.names import describe, js_names, member
 
 POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
@@ -118,3 +119,11 @@ def test_a_javascript_module_keeps_its_released_exports(module, names):
         elif new["kind"] != old["kind"] or new.get("takes", 0) > old.get("takes", 0):
             wrong.append(f"{name} was {old}, and is now {new}")
     report(module, wrong)
+
+
+def test_the_command_lines_keep_their_released_flags_and_settings():
+    found = command_lines()
+    assert ["--format csv", "KEYWORD_ONLY", True] in found["rollbook export"]
+    for release in holding("flags"):
+        for command, old in load(release, "flags").items():
+            report(command, list(unbound(old, found[command])) if command in found else ["gone"])

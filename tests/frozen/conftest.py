@@ -1,0 +1,1 @@
+from tests.proof.conftest import second  # noqa: F401
