@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.support import forked
 from tests.support.postgres import URL_VARIABLE, any_postgres, new_database
+from tests.support.seeded import seeded_dice, seeded_server
 from tests.support.server import ROLLBOOK, Server
 
 settings.register_profile(
@@ -74,6 +75,19 @@ def postgres_server(request, tmp_path_factory):
 def server(request):
     """The shared server on each database."""
     return request.getfixturevalue(f"{request.param}_server")
+
+
+@pytest.fixture
+def seeded(request):
+    """The dice of this test's `Store` fall the same way in every run."""
+    with seeded_dice(request.node.name):
+        yield
+
+
+@pytest.fixture
+def own_seeded_server(request, tmp_path):
+    with seeded_server(tmp_path, request.node.name) as server:
+        yield server
 
 
 def pytest_collection_modifyitems(items):

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.support.server import WAIT, Member, ok
+from tests.support.server import WAIT, Member, ok, until
 
 # Chromium is told that this is the loopback address, and so treats it as plain HTTP on a LAN.
 LAN_NAME = "table.test"
@@ -29,6 +29,11 @@ def deal(gm, red, blue):
     """Real cards, as many to each side, with red to move."""
     cards = [card for pair in zip(red, blue, strict=True) for card in pair]
     gm.give("DealWarpCards", initiative="red", cards=cards, dice=[len(red), len(blue)])
+
+
+def await_witness(member):
+    """A page arrives as a witness some time after it is drawn, and that adds to the log."""
+    until(lambda: member.id in [each["member"] for each in member.state()["witnesses"]])
 
 
 class Part:

@@ -5,6 +5,11 @@ from playwright.sync_api import expect
 from tests.proof.evening import rolled
 
 
+def with_another_die(file):
+    """Where "1d20" is a word: it is also four digits that any hash may hold."""
+    return re.sub(rb"\b1d20\b", b"1d21", file)
+
+
 def test_a_pasted_receipt_is_checked_fence_and_all_and_a_broken_one_accuses_nobody(visit, table):
     _, ana, ben, _ = table
     roll = rolled(ana.give("RollDice", expression="1d20"))
@@ -17,10 +22,10 @@ def test_a_pasted_receipt_is_checked_fence_and_all_and_a_broken_one_accuses_nobo
     check.lacks("not signed with this server")
     check.fill({"Paste it here": receipt[:200]})
     check.shows("unreadable, which is no sign of cheating")
-    check.drop("roll.json", receipt.replace("1d20", "1d21").encode())
+    check.drop("roll.json", with_another_die(receipt.encode()))
     check.shows("the proof FAILS")
     expect(check.find(".line-link")).to_have_count(1)
-    export = ana.export().replace(b"1d20", b"1d21")
+    export = with_another_die(ana.export())
     check.drop("log.jsonl", export)
     check.shows("Line ")
     expect(check.find(".line-link")).to_have_text([re.compile(r"^entry \d+$")])

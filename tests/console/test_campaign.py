@@ -3,6 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.console.screen import await_witness
+
 
 @pytest.fixture
 def campaign(table):
@@ -44,6 +46,7 @@ def test_the_picture_has_every_kind_of_mark_and_a_curve(visit, campaign):
 def test_a_search_and_a_line_number_both_lead_to_the_table_as_it_was(visit, campaign):
     gm, _, ben, _ = campaign
     screen = visit(gm).go("Timeline")
+    await_witness(gm)
     story, past = screen.region("The story"), screen.region("The table as it was")
     screen.fill({"Search the story": "EOWYN"})
     story.shows("We met <b>Éowyn</b>")

@@ -2,6 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.console.screen import await_witness
+
 OGRE_AT_23 = "Ogre takes 7 damage: now 0 S.D.C. and 23 hit points."
 
 
@@ -18,6 +20,7 @@ def test_entered_faces_are_corrected_and_no_change_is_not_sent(visit, table):
     hit(gm, "1d20", dice=[17])
     gm.give("RollDice", expression="d6")
     screen = visit(gm)
+    await_witness(gm)
     form, before = screen.open_command("Correct"), gm.seq
     picker = form.field("Command")
     picker.select_option(label=picker.locator("option", has_text="Ogre takes 17").inner_text())

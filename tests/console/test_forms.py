@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.console.screen import Part, deal
+from tests.console.screen import Part, await_witness, deal
 
 SUBMIT = "[type=submit]"
 
@@ -69,6 +69,7 @@ def test_what_was_picked_and_has_gone_is_neither_dropped_nor_replaced(visit, tab
     form.tick("Ben")
     gm.request("DELETE", f"/members/{ben.id}")
     form.shows("Ben can no longer be picked")
+    await_witness(ana)
     seq = gm.seq
     refuses(form, "Ben")
     assert gm.seq == seq
@@ -185,6 +186,7 @@ def test_a_power_is_aimed_at_nobody_until_there_is_an_enemy_or_a_choice(visit, b
     deal(gm, ["force"], ["force"])
     screen = visit(ana, phone=True).go("Battle")
     screen.press("Seer casts Blast…")
+    await_witness(ana)
     moves, seq = screen.region("Your moves"), gm.seq
     moves.shows("No enemy is in range.")
     expect(options(moves, "Target")).to_have_text(

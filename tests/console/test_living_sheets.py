@@ -75,15 +75,20 @@ def test_players_roll_what_is_called_for_and_end_their_own_turns(visit, table):
     screen.log.shows("Mira’s Morale check")
 
     screen.press("Call for initiative")
-    screen.dialog("Call for initiative").tick("One roll for each kind of foe")
-    screen.dialog("Call for initiative").submit()
+    form = screen.dialog("Call for initiative")
+    form.tick("One roll for each kind of foe")
+    # A foe's natural 20 would go before Mira, whatever her total.
+    form.find("summary:text('More options')").click()
+    form.fill({"Faces of real dice, in order": "12 7"})
+    form.submit()
     call.press("Roll")
     player.region("Round 1").shows("2 left")
     totals = gm.state()["encounter"]["initiative"]
-    assert totals["imp-1"] == totals["imp-2"]
+    assert [totals[foe] for foe in ("ogre", "imp-1", "imp-2")] == [12, 7, 7]
     gm.give("LeaveEncounter", targets=["imp-1", "imp-2"])
     player.press("End my turn")
     expect(player.button("End my turn")).to_have_count(0)
+    expect(screen.role("list", "Turn order").find("[aria-current]")).to_contain_text("Ogre")
     screen.press("Next turn")
     player.region("Round 1, action 2").shows("1 left")
 

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.console.screen import LAN_NAME, link_for
+from tests.console.screen import LAN_NAME, await_witness, link_for
 from tests.support.server import rollbook
 
 
@@ -59,6 +59,7 @@ def test_a_player_reads_fairness_and_interventions_and_saves_their_own_export(vi
     gm.give("EditCharacter", character="mira", hp=11)
     gm.give("RollDice", expression="d20", purpose="wandering wyvern", secret=True)
     screen = visit(ana).go("Record")
+    await_witness(ana)
     screen.press("Fairness")
     counts = ".*".join(f"{face}: {faces.count(face)}," for face in range(1, 7))
     expect(screen.find(".chart")).to_have_accessible_name(re.compile(counts))
@@ -91,9 +92,10 @@ def test_a_player_still_sees_a_revealed_roll_that_a_correction_has_sealed(visit,
     gm, ana = table[:2]
     gm.give("RollDice", id="spot", expression="d20+2", purpose="an ambush", secret=True)
     gm.give("RevealRoll", roll=1)
-    gm.give("Correct", command="spot", args={"expression": "d20+7777"})
+    bonus = "777777777777"  # Too long to turn up in a hash.
+    gm.give("Correct", command="spot", args={"expression": f"d20+{bonus}"})
     screen = visit(ana).go("Record")
     screen.page.get_by_text("has retold roll 1").click()
     case = screen.dialog("Roll 2")
     case.shows("That one was revealed", "d20+2")
-    case.lacks("7777")
+    case.lacks(bonus)

@@ -8,7 +8,9 @@ def test_the_gm_is_offered_a_fights_secrets_and_a_player_can_then_check_them(vis
     gm.give("VeilCharacter", target="ogre")
     gm.give("RollDice", expression="d20", purpose="last week", secret=True)
     screen, hers = visit(gm).go("Record"), visit(ana, phone=True).go("Record")
-    gm.give("RollInitiative", combatants=[{"character": c} for c in ("mira", "ogre")])
+    # Their totals cannot tie, which would add two secret rolls.
+    quick = {"character": "mira", "modifiers": [{"source": "haste", "value": 20}]}
+    gm.give("RollInitiative", combatants=[quick, {"character": "ogre"}])
     gm.give("ApplyDamage", target="ogre", amount=28)
     gm.give("Heal", target="ogre", hp=25)
     gm.give("EditCharacter", character="ogre", max_hp=40)
@@ -37,6 +39,7 @@ def test_an_evening_is_offered_when_the_next_begins_if_it_has_secrets(visit, tab
     screen = visit(gm, phone=True).go("Record")
     gm.give("BeginEvening", title="The road")
     gm.give("RollDice", expression="d20", purpose="an ambush", secret=True)
+    screen.find(".commits").get_by_text("an ambush").wait_for(state="attached")
     screen.press("Open secrets…")
     dialog = screen.dialog("Open secrets")
     dialog.shows("an ambush")

@@ -76,8 +76,8 @@ def test_both_count_alike_through_corrections_a_fork_an_import_and_a_reseed(
             agree_on_receipt(second, sequel.receipt(member, name))
 
 
-def test_both_accept_whatever_an_honest_server_writes(second, sqlite_server):
-    for member in play_at_random(sqlite_server, seed=6, moves=100):
+def test_both_accept_whatever_an_honest_server_writes(second, own_seeded_server):
+    for member in play_at_random(own_seeded_server, seed=6, moves=100):
         agree_on_export(second, member.export())
         for roll in member.get("/rolls")["rolls"][::4]:
             receipt = member.request("GET", f"/rolls/{roll['roll']}/receipt").content

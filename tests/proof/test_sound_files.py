@@ -148,8 +148,8 @@ def play_at_random(server, seed, moves):
     return gm, ana, wim
 
 
-def test_whatever_an_honest_server_writes_is_sound(sqlite_server):
-    gm, ana, wim = play_at_random(sqlite_server, seed=5, moves=150)
+def test_whatever_an_honest_server_writes_is_sound(own_seeded_server):
+    gm, ana, wim = play_at_random(own_seeded_server, seed=5, moves=150)
     reports = [report_of(member) for member in (gm, ana, wim)]
     assert reports[0].rolls["sealed"] == 0 < reports[2].rolls["sealed"]
     assert reports[0].rolls["reused"] > 0

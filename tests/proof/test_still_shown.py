@@ -61,8 +61,9 @@ def test_a_corrected_roll_shows_its_old_faces_and_not_its_new_modifier(sqlite_se
     gm.give("RollDice", id="spot", expression="d20+2", secret=True)
     gm.give("RevealRoll", roll=1)
     (shown,), fairness = in_effect(ana), ana.get("/fairness")
-    for expression in ("d20+7777", "d20+8888"):
-        number = rolled(gm.give("Correct", command="spot", args={"expression": expression}))
+    # Each is too long to turn up in a hash.
+    for bonus in ("777777777777", "888888888888"):
+        number = rolled(gm.give("Correct", command="spot", args={"expression": f"d20+{bonus}"}))
         case = ana.get(f"/rolls/{number}")
         record = case["record"]
         assert (record["sealed"], case["revealable"]) == (True, True)
@@ -70,7 +71,7 @@ def test_a_corrected_roll_shows_its_old_faces_and_not_its_new_modifier(sqlite_se
         assert shown["text"] in item(ana, "spot")["text"]
         assert ana.get("/fairness") == fairness
         read = [ana.get(path) for path in ("/events", "/rolls", "/story", "/interventions")]
-        assert expression[3:] not in str([case, *read]).replace(" ", "")
+        assert bonus not in str([case, *read])
     gm.give("Correct", command="spot", args={"expression": "d20+2"})
     assert [each["total"] for each in in_effect(ana)] == [shown["total"]]
     assert_sound(gm, ana, second)

@@ -5,6 +5,7 @@ import pytest
 from tests.reliability.probes import CPU_SECONDS_CAP, MEMORY_CAP
 from tests.reliability.proxy import Proxy
 from tests.support.postgres import new_database
+from tests.support.seeded import seeded_server
 from tests.support.server import Server
 
 
@@ -51,6 +52,14 @@ def _capped(tmp_path_factory):
     folder = tmp_path_factory.mktemp("capped")
     with _on_sqlite(folder).launch(preexec_fn=_cap) as server:
         yield server.ready()
+
+
+@pytest.fixture
+def capped_and_seeded(request, tmp_path):
+    """For a fuzzer whose course hangs on the dice."""
+    with seeded_server(tmp_path, request.node.name, preexec_fn=_cap) as server:
+        yield server
+        assert server.http.get("/healthz").status_code == 200
 
 
 @pytest.fixture

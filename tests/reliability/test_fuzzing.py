@@ -2,7 +2,6 @@
 
 import io
 import json
-import uuid
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,6 +9,7 @@ from hypothesis import strategies as st
 from rollbook_server.ledger.verify import verify_export
 from tests.proof.forger import Forger, real_key
 from tests.reliability import strategies as fuzz
+from tests.support import server
 from tests.support.packs import RULES
 from tests.support.server import Member, command
 
@@ -20,8 +20,8 @@ def no_fault(response):
     return response
 
 
-def test_no_arguments_to_any_command_find_a_fault_or_spoil_the_log(capped):
-    members = fuzz.stocked_table(capped)
+def test_no_arguments_to_any_command_find_a_fault_or_spoil_the_log(capped_and_seeded):
+    members = fuzz.stocked_table(capped_and_seeded)
     gm, accepted = members[0], set()
     sockets, start = [member.socket() for member in members], gm.seq
 
@@ -33,7 +33,7 @@ def test_no_arguments_to_any_command_find_a_fault_or_spoil_the_log(capped):
         for seat, sent in turns:
             previewed = members[seat].request("POST", "/preview", content=json.dumps(sent))
             no_fault(previewed)
-            sockets[seat].send({"op": "command", "command": sent | {"id": uuid.uuid4().hex}})
+            sockets[seat].send({"op": "command", "command": sent | {"id": server.new_id()}})
             answer = sockets[seat].answer()
             assert answer.get("code") != "server_fault"
             if answer["op"] == "ack":
@@ -106,7 +106,8 @@ def test_a_damaged_export_is_refused_or_is_the_same_game(capped):
     send()
 
 
-def test_a_log_that_was_edited_and_signed_again_is_refused_or_can_be_played(capped):
+def test_a_log_that_was_edited_and_signed_again_is_refused_or_can_be_played(capped_and_seeded):
+    capped = capped_and_seeded
     export, key = fuzz.stocked_table(capped)[0].export(), real_key(capped)
     odd = st.sampled_from([-1, 0, 1, 7, 2**53, 2**64, "", "a", "m9", "gm", "a\0", True, None, []])
 

@@ -7,6 +7,7 @@ import pytest
 
 from tests.schemas.documents import TO_CLIENT, TO_SERVER
 from tests.schemas.evening import adventure, armies, skirmish
+from tests.support.seeded import seeded_server
 from tests.support.server import HOST_KEY, command, ok
 from tests.support.witnesses import Puppet
 
@@ -14,8 +15,14 @@ SESSION = "/v1/sessions/{session}"
 
 
 @pytest.fixture(scope="module")
-def evening(sqlite_server):
-    gm, ana, ben, _ = sqlite_server.new_table()
+def host(tmp_path_factory):
+    with seeded_server(tmp_path_factory.mktemp("traffic"), "traffic") as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def evening(host):
+    gm, ana, ben, _ = host.new_table()
     hello = {"op": "hello", "token": ana.token, "after": {"seq": 0, "hash": "0" * 64}}
     sent = [hello]
     with gm.socket(proofs=True) as socket, ana.socket(after=hello["after"]) as player:

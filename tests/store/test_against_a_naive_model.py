@@ -17,6 +17,7 @@ from rollbook_domain.kernel.model.errors import Refusal
 from rollbook_domain.kernel.model.ranges import holds
 from rollbook_server import projections
 from tests.support.packs import RULES
+from tests.support.scale import scaled
 from tests.support.stored import LIMITS, Store
 
 MAGE = {"hp": 12, "sdc": 6, "power_points": 12, "spells": {"dart": 60}}
@@ -165,6 +166,7 @@ def take_a_turn(session, model, rng, move):
     return session
 
 
+@pytest.mark.usefixtures("seeded")
 @pytest.mark.parametrize("snapshots", [True, False], ids=["snapshots", "none"])
 def test_any_mix_of_play_and_time_travel_matches_a_replay_from_the_start(
     database_url, snapshots, monkeypatch
@@ -174,7 +176,7 @@ def test_any_mix_of_play_and_time_travel_matches_a_replay_from_the_start(
     moves.append("shorten")
     accepted = set()
     with Store(database_url) as store:
-        for seed in range(4):
+        for seed in range(scaled(4)):
             rng, session = random.Random(f"{seed}{snapshots}"), store.new_session()
             model = Model(session)
             for command in SET_UP:

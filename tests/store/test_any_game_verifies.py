@@ -16,6 +16,7 @@ from rollbook_server.ledger.verify import verify_export, verify_receipt
 from rollbook_server.live.evidence.receipts import receipt_entries
 from tests.audit.auditing import audited
 from tests.support.packs import RULES
+from tests.support.scale import scaled
 from tests.support.stored import Store, Stored
 
 CAST = {"a": {"owner": "m2"}, "b": {"owner": "m3"}, "c": {"veiled": True}, "d": {"hidden": True}}
@@ -110,7 +111,8 @@ def play_and_check(store, seed, commands):
     return {kind for _, kind in given}
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.usefixtures("seeded")
+@pytest.mark.parametrize("seed", range(scaled(3)))
 def test_whatever_an_honest_server_lets_happen_verifies(tmp_path, seed):
     with Store(f"sqlite:///{tmp_path / 'rollbook.db'}") as store:
         assert {"Correct", "Undo", "RollDice"} <= play_and_check(store, seed, 200)

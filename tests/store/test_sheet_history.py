@@ -72,6 +72,7 @@ def played(store, rng):
     return session
 
 
+@pytest.mark.usefixtures("seeded")
 def test_every_members_history_of_any_value_is_that_of_a_plain_replay(store):
     rng = random.Random(store.database.is_postgres)  # A game for each database.
     session = played(store, rng)

@@ -50,6 +50,7 @@ def begun(store, blows=0):
     return session
 
 
+@pytest.mark.usefixtures("seeded")
 @pytest.mark.parametrize("seed", range(3))
 def test_steps_taken_amid_undos_and_corrections_give_the_rows_of_a_rebuild(store, seed):
     chance, session = random.Random(seed), begun(store)

@@ -136,9 +136,13 @@ def refusal(response):
     return response.status_code, response.json()["code"]
 
 
+def new_id():
+    return uuid.uuid4().hex
+
+
 def command(type, /, *, id=None, dice=None, expect=None, **args):
     extra = {name: v for name, v in [("dice", dice), ("expect", expect)] if v is not None}
-    return {"id": id or uuid.uuid4().hex, "type": type, "args": args, **extra}
+    return {"id": id or new_id(), "type": type, "args": args, **extra}
 
 
 class Member:

@@ -2,7 +2,6 @@
 
 import asyncio
 import io
-import uuid
 
 from rollbook_domain.kernel.deciding.envelope import read_order, server_order
 from rollbook_domain.kernel.model.limits import Limits
@@ -15,6 +14,7 @@ from rollbook_server.store.log import StoredLog
 from rollbook_server.store.migrate import migrate
 from rollbook_server.store.rows import all_rows
 from rollbook_server.store.sessions import read_head
+from tests.support import server
 from tests.support.packs import RULES
 
 LIMITS = Limits()
@@ -61,7 +61,7 @@ class Stored:
         return self.current.state.table.members["m1"]
 
     def decide(self, type, /, id=None, by_member="m1", dice=None, **args):
-        sent = {"id": id or uuid.uuid4().hex, "type": type, "args": args, "dice": dice}
+        sent = {"id": id or server.new_id(), "type": type, "args": args, "dice": dice}
         kind = self.store.rules.commands[type]
         order = (
             server_order(sent["id"], kind(**args), LIMITS, self.store.rules)
