@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from functools import partial
 from types import SimpleNamespace
 
 import msgspec
@@ -59,8 +60,9 @@ def test_a_command_goes_before_its_tables_waiting_reads_and_no_other_table_waits
     assert asyncio.run(scene()) == ["another table", "command", "read"]
 
 
-def test_a_convoy_keeps_step_whoever_fails_or_has_gone():
-    taken, timed = [], []
+@pytest.mark.parametrize(("slow_seconds", "suspects"), [(-1, "afz"), (60, "")])
+def test_a_convoy_keeps_step_whoever_fails_or_has_gone(slow_seconds, suspects):
+    taken, delayed = [], []
 
     def travel(name):
         for step in range(3):
@@ -71,15 +73,17 @@ def test_a_convoy_keeps_step_whoever_fails_or_has_gone():
         return name
 
     async def scene():
-        convoys = Convoys()
-        first, gone, failing, last = [convoys.join(travel(name), timed.append) for name in "agfz"]
+        convoys = Convoys(slow_seconds)
+        first, gone, failing, last = [
+            convoys.join(travel(name), partial(delayed.append, name)) for name in "agfz"
+        ]
         gone.cancel()
         with pytest.raises(LookupError):
             await failing
         return await first, await last
 
     assert asyncio.run(scene()) == ("a", "z")
-    assert (taken, len(timed)) == (["a0", "f0", "z0", "a1", "z1", "a2", "z2"], 3)
+    assert (taken, delayed) == (["a0", "f0", "z0", "a1", "z1", "a2", "z2"], [*suspects])
 
 
 def order_of_starting(*requests):

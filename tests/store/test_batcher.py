@@ -7,7 +7,7 @@ import pytest
 from rollbook_server.store.append import writer_for
 from rollbook_server.store.batcher import AppendBatcher
 from rollbook_server.store.database import Unusable
-from rollbook_server.store.rows import Target
+from rollbook_server.store.rows import target
 from rollbook_server.store.schema import events
 from tests.support.stored import Store, Stored
 
@@ -41,7 +41,7 @@ async def test_of_two_appends_after_the_same_head_the_first_wins(store, batcher)
 async def test_a_row_that_is_refused_fails_its_own_command_alone(store, batcher):
     sessions = [store.new_session() for _ in range(3)]
     appends = [roll(each) for each in sessions]
-    appends[1].rows[Target("insert", events)] *= 2
+    appends[1].rows[target("insert", events)] *= 2
     ends = await asyncio.gather(*map(batcher.append, appends), return_exceptions=True)
     assert [end is True or type(end) for end in ends] == [True, Unusable, True]
     assert rolls(store, sessions) == [1, 0, 1]
@@ -51,7 +51,7 @@ async def test_an_append_that_nobody_waits_for_any_more_still_lands_and_fails_no
     store, batcher
 ):
     sessions = [store.new_session() for _ in range(2)]
-    given_up, awaited = [asyncio.create_task(batcher.append(roll(each))) for each in sessions]
+    given_up, awaited = [batcher.append(roll(each)) for each in sessions]
     await asyncio.sleep(0)
     given_up.cancel()
     assert await awaited

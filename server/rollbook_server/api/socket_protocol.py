@@ -88,7 +88,8 @@ class SocketProtocol(WebSocketsSansIOProtocol):
     def handle_ping(self) -> None:
         super().handle_ping()
         # Pongs wait to be read like anything else, and count against the same bound.
-        self.write()
+        self._unsent = self._unsent or []
+        self.flush()
 
     def send_receive_event_to_app(self) -> None:
         data, self.frames = b"".join(self.frames), []
@@ -107,13 +108,13 @@ class SocketProtocol(WebSocketsSansIOProtocol):
             # uvicorn would log a traceback for what is only a client's mistake.
             self.hang_up(Close.NOT_TEXT, "a text frame must be UTF-8")
 
-    def write(self, *frames: bytes) -> None:
-        """They go out when the loop next turns, so a batch's system calls are made in one run."""
+    def write(self, frame: bytes) -> None:
+        """It goes out when the loop next turns, so a batch's system calls are made in one run."""
         if self._unsent is None:
             self._unsent = []
             _FLUSHES.add(self)
-        self._unsent += frames
-        self.unsent_bytes += sum(map(len, frames))
+        self._unsent.append(frame)
+        self.unsent_bytes += len(frame)
 
     def flush(self) -> None:
         unsent, size = self._unsent, self.unsent_bytes
@@ -127,7 +128,7 @@ class SocketProtocol(WebSocketsSansIOProtocol):
             return
         self._largest = max(self._largest, size) if waiting else size
         # Not joined, so that the sockets of a table share one copy of each frame.
-        self.transport.writelines(map(_on_the_wire, unsent))
+        self.transport.writelines([*map(_on_the_wire, unsent)])
 
     async def drained(self) -> None:
         self.flush()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from functools import cache, reduce
 from operator import or_
-from typing import Any, Literal
+from typing import Any, Generic, Literal, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -18,6 +18,7 @@ from rollbook_domain.kernel.table.session import SessionStarted
 from rollbook_server.ledger.entry import Entry, Head, commitment_to, header_hash
 
 SALT_DIGITS = 32
+Data = TypeVar("Data")
 
 
 class UnknownEvent(Exception):
@@ -31,13 +32,13 @@ class Unread(Event, frozen=True):
         return "Something happens under rules that are not installed here."
 
 
-class Body(Struct, gc=False, forbid_unknown_fields=True):
+class Body(Struct, Generic[Data], gc=False, forbid_unknown_fields=True):
     type: str
     version: int
     time: str
     member: str
     command: str
-    data: msgspec.Raw
+    data: Data
 
 
 class Record(Struct, gc=False):
@@ -49,7 +50,7 @@ class Record(Struct, gc=False):
 
 
 _encode = msgspec.json.Encoder().encode
-read_body = msgspec.json.Decoder(Body).decode
+read_body = msgspec.json.Decoder(Body[msgspec.Raw]).decode
 
 
 def _body_of(kind: type[Event]) -> type[Struct]:
@@ -74,9 +75,8 @@ def chain(head: Head, lines: Sequence[Line], salted: dict[int, str] | None = Non
     records = []
     for index, line in enumerate(lines):
         event = line.event
-        data = msgspec.Raw(_encode(event))
         body = _encode(
-            Body(event.stored_as, event.version, time, line.member, line.command, data)
+            Body(event.stored_as, event.version, time, line.member, line.command, event)
         ).decode()
         salt = salts[index * SALT_DIGITS : (index + 1) * SALT_DIGITS]
         if salted:
@@ -91,7 +91,7 @@ def chain(head: Head, lines: Sequence[Line], salted: dict[int, str] | None = Non
     return records
 
 
-def read_event(body: Body, rules: Catalog) -> Event:
+def read_event(body: Body[msgspec.Raw], rules: Catalog) -> Event:
     kind = rules.events.get(body.type)
     pack, dot, _ = body.type.partition(".")
     if dot and pack not in rules.packs:

@@ -20,6 +20,7 @@ Steps = Generator[None, None, Result]
 _LARGEST = 25
 # With this many commands in so many seconds, CPU matters more than two turns of the loop.
 _MANY, _LATELY = 20, 0.05
+_SECONDS_EACH = 0.0005
 
 
 def alone(steps: Steps[Result]) -> Result:
@@ -33,28 +34,29 @@ def alone(steps: Steps[Result]) -> Result:
 
 class _Traveller(Struct):
     steps: Steps[Any]
-    took: Callable[[float], None]
+    on_delay: Callable[[], None]
     done: asyncio.Future[Any]
-    seconds: float = 0
 
-    def step(self) -> bool:
-        """Whether there are more."""
-        started = time.monotonic()
+
+def _step(travellers: list[_Traveller]) -> list[_Traveller]:
+    """Gives those that have further to go."""
+    going = []
+    for each in travellers:
         try:
-            next(self.steps)
+            next(each.steps)
         except StopIteration as end:
-            self.done.set_result(end.value)
+            each.done.set_result(end.value)
         except Exception as error:
-            self.done.set_exception(error)
+            each.done.set_exception(error)
         else:
-            self.seconds += time.monotonic() - started
-            return True
-        self.took(self.seconds + time.monotonic() - started)
-        return False
+            going.append(each)
+    return going
 
 
 class Convoys:
-    def __init__(self) -> None:
+    def __init__(self, slow_seconds: float) -> None:
+        """A convoy is slow if it takes that much more CPU time than light commands would."""
+        self._slow_seconds = slow_seconds
         self._waiting: list[_Traveller] = []
         self._came_at = deque([0.0], _MANY)
 
@@ -63,18 +65,22 @@ class Convoys:
         self._came_at.append(now := time.monotonic())
         return now - self._came_at[0] < _LATELY
 
-    def join(self, steps: Steps[Result], took: Callable[[float], None]) -> asyncio.Future[Result]:
-        """`took` is told the seconds that these steps took."""
+    def join(self, steps: Steps[Result], on_delay: Callable[[], None]) -> asyncio.Future[Result]:
+        """`on_delay` is called if its convoy turns out slow, whichever traveller is to blame."""
         loop = asyncio.get_running_loop()
         if not self._waiting:
             loop.call_soon(self._set_off, loop)
-        self._waiting.append(traveller := _Traveller(steps, took, loop.create_future()))
+        self._waiting.append(traveller := _Traveller(steps, on_delay, loop.create_future()))
         return traveller.done
 
     def _set_off(self, loop: asyncio.AbstractEventLoop) -> None:
-        going = [each for each in self._waiting[:_LARGEST] if not each.done.cancelled()]
+        convoy = [each for each in self._waiting[:_LARGEST] if not each.done.cancelled()]
         del self._waiting[:_LARGEST]
+        going, started = convoy, time.thread_time()
         while going:
-            going = [*filter(_Traveller.step, going)]
+            going = _step(going)
+        if time.thread_time() - started > self._slow_seconds + _SECONDS_EACH * len(convoy):
+            for each in convoy:
+                each.on_delay()
         if self._waiting:
             loop.call_soon(self._set_off, loop)

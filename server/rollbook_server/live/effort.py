@@ -13,8 +13,8 @@ Result = TypeVar("Result")
 # Past any of these, a command may take long enough for other tables to notice.
 _LONG_COMMAND, _MANY_REPEATS, _MANY_SOCKETS = 2_048, 20, 32
 _SLOW_SECONDS = 0.005
-_REMEMBERED_SECONDS, _SUSPECTED_SECONDS = 60, 2
-_CONVOYS = Convoys()
+_REMEMBERED_SECONDS, _SUSPECTED_SECONDS = 60, 0.5
+_CONVOYS = Convoys(_SLOW_SECONDS)
 
 
 class Effort:
@@ -44,10 +44,9 @@ class Effort:
             return await _CONVOYS.join(steps, self._suspect)
         return self._timed(steps)
 
-    def _suspect(self, seconds: float) -> None:
-        """The machine may be to blame. CPU time will tell, but is too dear to read in a convoy."""
-        if seconds > _SLOW_SECONDS:
-            self._timed_until = time.monotonic() + _SUSPECTED_SECONDS
+    def _suspect(self) -> None:
+        """Another session may be to blame, so this one's commands are timed alone for a while."""
+        self._timed_until = time.monotonic() + _SUSPECTED_SECONDS
 
     def _timed(self, steps: Steps[Result]) -> Result:
         started = time.thread_time()

@@ -48,7 +48,8 @@ async def follow(
         state, frames = await run(partial(_updates, session.log, state, last, subscriber, at))
         # A token that was revoked meanwhile gets nothing more.
         if holder(session.state, subscriber.ticket):
-            outlet.write(*frames)
+            for frame in frames:
+                outlet.write(frame)
         else:
             outlet.hang_up(Close.BAD_TOKEN, "revoked")
 

@@ -22,10 +22,10 @@ from rollbook_server.live.convoys import Steps
 from rollbook_server.live.effort import Effort
 from rollbook_server.live.errors import Uncertain, bad_token
 from rollbook_server.live.frames import ack_of
+from rollbook_server.live.prepared import encode
 from rollbook_server.live.rate_limit import RateLimits
 from rollbook_server.live.subscriber import Close, Subscriber, holder
-from rollbook_server.live.subscribers import Subscribers
-from rollbook_server.live.updates import Updates, encode
+from rollbook_server.live.subscribers import Prepared, Subscribers
 from rollbook_server.live.workers import DECIDING, Lane
 from rollbook_server.settings import Settings
 from rollbook_server.store.append import Append
@@ -95,12 +95,12 @@ class LiveSession:
             while len(setbacks) < _MOST_TRIES:
                 try:
                     steps = self._decide(self._actor(ticket), order, extras)
-                    after, append, updates = await self.effort.run(
+                    after, append, prepared = await self.effort.run(
                         order, len(self.subscribers), steps
                     )
-                    if await self._batchers.append(append, updates.commit.weight):
-                        self.advance(after, updates, sender, order)
-                        return updates.commit.records
+                    if await self._batchers.append(append):
+                        self.advance(after, prepared, sender, order)
+                        return prepared.commit.records
                     CONFLICTS.inc()
                     setbacks.append(None)
                 except (Refusal, StoreDown, StoreFull) as error:
@@ -119,7 +119,7 @@ class LiveSession:
 
     def _decide(
         self, actor: Member, order: Order, extras: Extras
-    ) -> Steps[tuple[HeadState, Append, Updates]]:
+    ) -> Steps[tuple[HeadState, Append, Prepared]]:
         """All of a command's work. It changes nothing, so it may run in a thread."""
         current, past = self.current, self.log if order.command.reads_past else None
         ruling = current.rule_on(actor, order, past, self.limits)
@@ -131,21 +131,21 @@ class LiveSession:
         if extras.token:
             rows |= token_rows(self.id, extras.token, seated(commit.records), head.seq + 1)
         declared = after.state.witnessing.declared
-        append = Append(self.id, head, after.head, after.pending, rows, declared)
+        append = Append(self.id, head, after.head, after.pending, rows, commit.weight, declared)
         yield
         return after, append, self.subscribers.prepare(commit)
 
     def advance(
         self,
         to: HeadState,
-        updates: Updates,
+        prepared: Prepared,
         sender: Subscriber | None = None,
         order: Order | None = None,
     ) -> None:
         """Moves on by a commit that is stored. The turn must be held, or free."""
         self.current = to
         self.log.remember(to.state)
-        self.subscribers.publish(updates, sender, order)
+        self.subscribers.publish(prepared, sender, order)
 
     async def _recover(
         self, ticket: Ticket | None, order: Order, setbacks: list[Exception | None]
@@ -204,14 +204,14 @@ class LiveSession:
                 self.retire(Close.TRY_LATER, "the log was restored or purged")
                 raise Uncertain("log_changed", "The log was restored or purged. Send it again.")
             page, head, pending = found
-            for updates in page:
-                commit = updates.commit
+            for prepared in page:
+                commit = prepared.commit
                 # Short of the head these are the wrong seeds, but no append from there can win.
-                self.advance(HeadState(commit.change.after, commit.head, pending), updates)
+                self.advance(HeadState(commit.change.after, commit.head, pending), prepared)
             if self.current.head == head:
                 return
 
-    def _read_on(self, ours: HeadState) -> tuple[list[Updates], Head, Pending] | None:
+    def _read_on(self, ours: HeadState) -> tuple[list[Prepared], Head, Pending] | None:
         """The next page of commits, or None if the stored log does not carry on from ours."""
         found = read_head(self.log.source, self.id)
         if found is None:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Protocol
 
+from msgspec import Struct
+
 from rollbook_domain.kernel.deciding.catalog import in_play
 from rollbook_domain.kernel.deciding.envelope import Order
 from rollbook_domain.kernel.model.limits import named
@@ -16,6 +18,13 @@ from rollbook_server.live.updates import Updates, encode
 
 class Listener(Protocol):
     def saw(self, commit: Commit) -> None: ...
+
+
+class Prepared(Struct, frozen=True):
+    """A commit, with its frame for each socket that followed the session when it was decided."""
+
+    commit: Commit
+    frames: dict[Subscriber, bytes]
 
 
 class Subscribers(set[Subscriber]):
@@ -36,26 +45,23 @@ class Subscribers(set[Subscriber]):
         finally:
             self._arriving -= 1
 
-    def prepare(self, commit: Commit) -> Updates:
+    def prepare(self, commit: Commit) -> Prepared:
         """Makes the frames before the commit is stored, so a view that fails stores nothing."""
-        updates = Updates(commit)
-        for each in [*self]:
-            updates.ready[each] = updates.frame(each.member, each.proofs)
-        updates.forget_parts()
-        return updates
+        frame = Updates(commit).frame
+        return Prepared(commit, {each: frame(each.member, each.proofs) for each in [*self]})
 
     def publish(
-        self, updates: Updates, sender: Subscriber | None = None, order: Order | None = None
+        self, prepared: Prepared, sender: Subscriber | None = None, order: Order | None = None
     ) -> None:
         """Sends each its update, and the sender of the order its ack after that."""
-        commit = updates.commit
+        commit, frames = prepared.commit, prepared.frames
         state = commit.change.after
         if commit.change.before.table is not state.table:
             self.drop(lambda each: not holder(state, each.ticket), Close.BAD_TOKEN, "revoked")
             if in_play(state).missing:
                 self.drop(lambda _: True, Close.TRY_LATER, "missing_pack")
         for each in self:
-            each.outlet.write(updates.ready.get(each) or updates.frame(each.member, each.proofs))
+            each.outlet.write(frames.get(each) or Updates(commit).frame(each.member, each.proofs))
         if sender and order and not state.witnessing.declared:
             sender.outlet.write(encode(ack_of(order, commit.records)))
         if self.witnesses and commit.change.before.witnessing is not state.witnessing:

@@ -3,7 +3,7 @@
 from sqlalchemy import delete, select
 
 from rollbook_server.store.database import Database
-from rollbook_server.store.rows import Target
+from rollbook_server.store.rows import rows_for
 from rollbook_server.store.schema import answers
 from rollbook_server.store.writing import write_rows
 
@@ -20,7 +20,7 @@ def exchange_answers(
         with database.writing() as connection:
             old = delete(answers).where(_A.session_id == session, _A.declared_at < declared_at)
             connection.execute(old)
-            write_rows(connection, {Target("upsert", answers): rows})
+            write_rows(connection, rows_for("upsert", answers, session, rows))
     with database.reading() as connection:
         found = connection.execute(select(_A.arrival, _A.answer).filter_by(**key))
         return {row.arrival: row.answer for row in found}

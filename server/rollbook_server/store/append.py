@@ -8,25 +8,27 @@ from typing import Protocol
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import asdict
 from psycopg import AsyncCursor, adapters
 from psycopg.adapt import Dumper
 from psycopg.pq import Format
 from sqlalchemy import bindparam, exists, update
 
 from rollbook_domain.kernel.model.witnesses import Declaration
+from rollbook_server.arrays import json_array
 from rollbook_server.ledger.entry import Head
 from rollbook_server.ledger.seeds import Pending
 from rollbook_server.projections import COMMANDS
 from rollbook_server.store.database import Database, Direct, store_errors
-from rollbook_server.store.rows import Rows, Target, joined
+from rollbook_server.store.rows import Rows, Target, joined, target
 from rollbook_server.store.schema import sessions
-from rollbook_server.store.writing import MANY_ROWS, as_json, postgres_write, write_rows
+from rollbook_server.store.writing import postgres_write, write_rows
 from rollbook_server.tables import Row
 
 CHANNEL = "rollbook"
 # That many session ids fit in one notification.
 LARGEST_BATCH = 200
+# A commit that weighs more is encoded in a thread.
+_HEAVY = 2**18
 # A plan that is made while the tables are empty must still suit them when they are full.
 _PLANNING = {
     "enable_seqscan": "off",
@@ -39,7 +41,7 @@ Parameters = list[str | bytes | bytearray]
 Result = AsyncCursor[tuple[object, ...]]
 
 _COMMANDS = COMMANDS.table
-_COMMAND = Target("insert", _COMMANDS)
+_COMMAND = target("insert", _COMMANDS)
 
 
 class Append(Struct, frozen=True):
@@ -50,11 +52,16 @@ class Append(Struct, frozen=True):
     head: Head
     pending: Pending
     rows: Rows
+    # Roughly its bytes.
+    weight: int = 0
     # If it declares a roll, the id that must be free is that of the command which is to follow.
     declared: Declaration | None = None
 
     def claim(self) -> Row:
-        (command,) = [asdict(self.declared)] if self.declared else self.rows[_COMMAND]
+        if self.declared:
+            command, member = self.declared.command, self.declared.member
+        else:
+            ((_, command, member, _),) = self.rows[_COMMAND]
         return {
             "session": self.session,
             "old_hash": self.after.hash,
@@ -62,8 +69,8 @@ class Append(Struct, frozen=True):
             "new_hash": self.head.hash,
             "new_open": self.pending.open,
             "new_secret": self.pending.secret,
-            "by": command["member"],
-            "as_id": command["command"],
+            "by": member,
+            "as_id": command,
         }
 
 
@@ -134,7 +141,7 @@ class PostgresWriter:
         self._connection: Direct | None = None
 
     async def write(self, batch: Sequence[Append]) -> set[str]:
-        large = any(each.head.seq - each.after.seq > MANY_ROWS for each in batch)
+        large = any(each.weight > _HEAVY for each in batch)
         sql, parameters = (
             await asyncio.to_thread(self._query, batch) if large else self._query(batch)
         )
@@ -149,7 +156,7 @@ class PostgresWriter:
         rows = joined([each.rows for each in batch])
         targets = tuple(sorted(rows, key=lambda each: (each.table.name, each.action)))
         claims = msgspec.json.encode([each.claim() for each in batch]).decode()
-        written = [as_json(each, rows[each]) for each in targets]
+        written = [json_array(rows[each]) for each in targets]
         return _statement(targets), [claims, *written, self._server]
 
     async def _connect(self) -> Direct:

@@ -1,7 +1,6 @@
 """Group commit: the appends of all sessions that are waiting share one transaction."""
 
 import asyncio
-from collections.abc import Awaitable
 
 from rollbook_server.store.append import LARGEST_BATCH, Append, Writer, writer_for
 from rollbook_server.store.database import Database, StoreDown
@@ -20,13 +19,13 @@ class AppendBatcher:
         self._waiting: list[Waiting] = []
         self._writing: asyncio.Task[None] | None = None
 
-    async def append(self, append: Append) -> bool:
+    def append(self, append: Append) -> asyncio.Future[bool]:
         """Whether it won. If the wait is cancelled, it may still be stored."""
         won: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
         self._waiting.append((append, won))
         if self._writing is None:
             self._writing = asyncio.create_task(self._write())
-        return await won
+        return won
 
     async def _write(self) -> None:
         while self._waiting:
@@ -71,8 +70,8 @@ class Batchers:
     def __init__(self, database: Database, server: str) -> None:
         self._small, self._large = (AppendBatcher(writer_for(database, server)) for _ in range(2))
 
-    def append(self, append: Append, weight: int) -> Awaitable[bool]:
-        return (self._large if weight > _LARGE_BYTES else self._small).append(append)
+    def append(self, append: Append) -> asyncio.Future[bool]:
+        return (self._large if append.weight > _LARGE_BYTES else self._small).append(append)
 
     async def close(self) -> None:
         await self._small.close()

@@ -36,7 +36,7 @@ from rollbook_server.ledger.verify import verify_export
 from rollbook_server.store.database import Database, StoreDown, StoreFull
 from rollbook_server.store.log import StoredLog
 from rollbook_server.store.projector import project
-from rollbook_server.store.rows import Rows, Target, all_rows
+from rollbook_server.store.rows import Rows, all_rows, rows_for
 from rollbook_server.store.schema import arrivals, sessions
 from rollbook_server.store.sessions import new_session_id, new_token, purge, read_head, token_rows
 from rollbook_server.store.writing import write_rows
@@ -131,9 +131,7 @@ class SessionCreator:
             return self._close(
                 log, self._rules.State(), Head(secrets.token_hex(16), 0, GENESIS), closing
             )
-        self._write(
-            {Target("insert", arrivals): [{"session_id": log.session, "started_at": _now()}]}
-        )
+        self._write(rows_for("insert", arrivals, log.session, [{"started_at": _now()}]))
         try:
             last = project(log, history, _tried_rows if imported else all_rows, self._write)
             assert last is not None

@@ -28,7 +28,7 @@ from rollbook_server.projections.projection import (
 from rollbook_server.projections.tellings import Telling, by_telling, place_of
 from rollbook_server.store.database import Database
 from rollbook_server.store.log import StoredLog
-from rollbook_server.store.rows import Rows, Target, merged
+from rollbook_server.store.rows import Rows, joined, merged, rows_for
 from rollbook_server.store.schema import sessions
 from rollbook_server.store.writing import write_rows
 from rollbook_server.tables import Row
@@ -171,11 +171,10 @@ class Follower(_Stepper[LaggingProjection]):
         return [Telling(origins[place_of(records[0])], records) for records in found]
 
     def _rows(self, telling: Telling) -> Rows:
-        return {
-            Target("upsert", table): [row | {"session_id": self._log.session} for row in rows]
+        return joined(
+            rows_for("upsert", table, self._log.session, rows_of(telling))
             for table, rows_of in self._projection.tables.items()
-            if (rows := rows_of(telling))
-        }
+        )
 
 
 class Indexer(_Stepper[LaggingIndex]):
@@ -187,8 +186,8 @@ class Indexer(_Stepper[LaggingIndex]):
             self._write(old, Checkpoint(index.version), ((1, old.seq),), {})
             return
         commits = list(log.commits_after(log.state_at(old.seq), min(old.seq + STEP, now.seq)))
-        found = [row | {"session_id": log.session} for each in commits for row in index.rows(each)]
-        rows = {Target("insert", index.table): found} if found else {}
+        found = [row for each in commits for row in index.rows(each)]
+        rows = rows_for("insert", index.table, log.session, found)
         self._write(old, replace(old, seq=commits[-1].head.seq), (), rows)
 
 

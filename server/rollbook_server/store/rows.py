@@ -4,96 +4,101 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from operator import itemgetter
-from typing import Literal, NamedTuple
+from typing import Any, Literal
 
 from sqlalchemy import Table
 
-from rollbook_server.ledger.codec import Record
 from rollbook_server.ledger.commits import Commit
 from rollbook_server.projections import PROJECTIONS
 from rollbook_server.store.schema import events
 from rollbook_server.tables import Row
 
-
-class Target(NamedTuple):
-    """What is done with some rows. For "delete" they are only keys."""
-
-    action: Literal["insert", "upsert", "delete"]
-    table: Table
+Action = Literal["insert", "upsert", "delete"]
+# A row as it is written: a value for each of its target's columns, in their order.
+Values = tuple[Any, ...]
 
 
-Rows = dict[Target, list[Row]]
+class Target:
+    """What is done with some rows. For "delete" they are only keys. Get one from `target`."""
 
-_EVENTS = Target("insert", events)
+    def __init__(self, action: Action, table: Table) -> None:
+        self.action, self.table = action, table
+        self.key = table.primary_key.columns.keys()
+        self.columns = self.key if action == "delete" else table.columns.keys()
+        self._read: Callable[[Row], Values] = itemgetter(*self.columns)
+
+    def values(self, session: str, row: Row) -> Values:
+        """The row need not name its session."""
+        row["session_id"] = session
+        return self._read(row)
+
+
+target = cache(Target)
+Rows = dict[Target, list[Values]]
+
+_EVENTS = target("insert", events)
 _SOURCES = [
-    *[
-        (Target("upsert" if each.removed else "insert", each.table), each.rows)
-        for each in PROJECTIONS
-    ],
-    *[(Target("delete", each.table), each.removed) for each in PROJECTIONS if each.removed],
+    *[(target("upsert" if it.removed else "insert", it.table), it.rows) for it in PROJECTIONS],
+    *[(target("delete", it.table), it.removed) for it in PROJECTIONS if it.removed],
 ]
+
+
+def rows_for(action: Action, table: Table, session: str, rows: Iterable[Row]) -> Rows:
+    to = target(action, table)
+    values = [to.values(session, row) for row in rows]
+    return {to: values} if values else {}
 
 
 def projected(commit: Commit, session: str) -> Rows:
     rows: Rows = {}
-    for target, rows_of in _SOURCES:
-        if found := rows_of(commit):
-            for row in found:
-                row["session_id"] = session
-            rows[target] = found
+    for to, rows_of in _SOURCES:
+        for row in rows_of(commit):
+            rows.setdefault(to, []).append(to.values(session, row))
     return rows
 
 
 def all_rows(commit: Commit, session: str) -> Rows:
-    return {**projected(commit, session), _EVENTS: _event_rows(session, commit.records)}
-
-
-def _event_rows(session: str, records: Sequence[Record]) -> list[Row]:
-    return [
-        {
-            "session_id": session,
-            "seq": (entry := record.entry).seq,
-            "commit_first": entry.first,
-            "commit_last": entry.last,
-            "log_id": entry.log,
-            "prev": entry.prev,
-            "audience": entry.audience,
-            "commitment": entry.commitment,
-            "hash": entry.hash,
-            "salt": entry.salt,
-            "type": record.line.event.stored_as,
-            "body": entry.body,
-        }
-        for record in records
+    rows = projected(commit, session)
+    rows[_EVENTS] = [
+        (
+            session,
+            (entry := record.entry).seq,
+            entry.first,
+            entry.last,
+            entry.log,
+            entry.prev,
+            entry.audience,
+            entry.commitment,
+            entry.hash,
+            entry.salt,
+            record.line.event.stored_as,
+            entry.body,
+        )
+        for record in commit.records
     ]
+    return rows
 
 
 def joined(parts: Iterable[Rows]) -> Rows:
     """The rows of commits that share no key, as those of different sessions do."""
     rows: Rows = defaultdict(list)
     for part in parts:
-        for target, values in part.items():
-            rows[target] += values
+        for to, values in part.items():
+            rows[to] += values
     return rows
 
 
 def merged(parts: Sequence[Rows]) -> Rows:
     """The rows of several commits, with only the last word on each key."""
     rows: Rows = defaultdict(list)
-    latest: dict[object, tuple[Target, Row]] = {}
+    latest: dict[object, tuple[Target, Values]] = {}
     for part in parts:
-        for target, values in part.items():
-            if target.action == "insert":
-                rows[target] += values
+        for to, values in part.items():
+            if to.action == "insert":
+                rows[to] += values
             else:
-                key_of = _key_of(target.table)
                 for row in values:
-                    latest[target.table, key_of(row)] = target, row
-    for target, row in latest.values():
-        rows[target].append(row)
+                    latest[to.table, row[: len(to.key)]] = to, row
+    for to, row in latest.values():
+        rows[to].append(row)
     return rows
-
-
-@cache
-def _key_of(table: Table) -> Callable[[Row], object]:
-    return itemgetter(*table.primary_key.columns.keys())

@@ -13,7 +13,7 @@ from rollbook_server.ledger.seeds import Pending
 from rollbook_server.projections import PROJECTED_TABLES
 from rollbook_server.store.database import Database, Source
 from rollbook_server.store.paging import PAGE
-from rollbook_server.store.rows import Rows, Target
+from rollbook_server.store.rows import Rows, rows_for
 from rollbook_server.store.schema import answers, arrivals, events, sessions, tokens
 
 _S = sessions.c
@@ -47,13 +47,8 @@ def token_hash(token: str) -> str:
 
 
 def token_rows(session: str, token: str, member: str, issued_at: int) -> Rows:
-    row = {
-        "session_id": session,
-        "sha256": token_hash(token),
-        "member": member,
-        "issued_at": issued_at,
-    }
-    return {Target("insert", tokens): [row]}
+    row = {"sha256": token_hash(token), "member": member, "issued_at": issued_at}
+    return rows_for("insert", tokens, session, [row])
 
 
 def find_ticket(source: Source, session: str, token: str) -> tuple[Ticket, Head] | None:

@@ -1,83 +1,64 @@
 """The SQL that writes rows, for each database."""
 
-from collections.abc import Callable
-from functools import cache
-from operator import itemgetter
-from typing import Any
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain
 
-import msgspec
-from sqlalchemy import Column, Connection, Executable, bindparam, delete, insert, text
-from sqlalchemy.dialects import sqlite
+from sqlalchemy import Connection, text
 
-from rollbook_server.arrays import long_array
+from rollbook_server.arrays import json_array
 from rollbook_server.store.rows import Rows, Target
-from rollbook_server.tables import Row
 
-MANY_ROWS = 500
 _CASTS = {str: "", int: "::int8", bool: "::bool"}
+_ROWS_A_STATEMENT = 100
 
 
 def write_rows(connection: Connection, rows: Rows) -> None:
     """No key may be in `rows` twice."""
-    for target, values in rows.items():
-        if connection.dialect.name == "postgresql":
-            sql = text(postgres_write(target, ":rows"))
-            connection.execute(sql, {"rows": as_json(target, values)})
-        else:
-            connection.execute(_sqlite_write(target), values)
-
-
-def as_json(target: Target, rows: list[Row]) -> bytes | bytearray:
-    """The parameter of `postgres_write`: an array for each row, since names cost more to read."""
-    values = map(_values_of(target), rows)
-    if len(rows) < MANY_ROWS:
-        return msgspec.json.encode([*values])
-    return long_array(values)
-
-
-def _columns(target: Target) -> list[Column[Any]]:
-    return [*(target.table.primary_key if target.action == "delete" else target.table).columns]
-
-
-@cache
-def _values_of(target: Target) -> Callable[[Row], object]:
-    return itemgetter(*[each.name for each in _columns(target)])
+    if connection.dialect.name == "postgresql":
+        for target, values in rows.items():
+            connection.execute(text(postgres_write(target, ":rows")), {"rows": json_array(values)})
+    else:
+        for sql, parameters in _sqlite_writes(rows):
+            connection.exec_driver_sql(sql, parameters)
 
 
 def postgres_write(target: Target, parameter: str, where: str = "true") -> str:
-    """SQL that applies the rows. One parameter is far cheaper to send than a parameter for
-    each value."""
-    table, key = target.table, ", ".join(target.table.primary_key.columns.keys())
+    """SQL that applies a JSON array of rows. One parameter is far cheaper to send than a parameter
+    for each value."""
     # Kept short, since psycopg parses a statement of over 4 KiB again each time.
     values = ",".join(
-        f'(v->>{place}){_CASTS[each.type.python_type]} "{each.name}"'
-        for place, each in enumerate(_columns(target))
+        f'(v->>{place}){_CASTS[target.table.c[name].type.python_type]} "{name}"'
+        for place, name in enumerate(target.columns)
     )
     items = f"jsonb_array_elements(CAST(convert_from({parameter}, 'UTF8') AS jsonb))"
-    source = f"(SELECT {values} FROM {items} AS v) AS new"
+    return _write(target, f"SELECT * FROM (SELECT {values} FROM {items} AS v) AS new WHERE {where}")
+
+
+def _sqlite_writes(rows: Rows) -> Iterator[tuple[str, tuple[object, ...]]]:
+    """Many rows to a statement: `executemany` would wait for the interpreter after each row, with
+    the file locked."""
+    for target, values in rows.items():
+        for start in range(0, len(values), _ROWS_A_STATEMENT):
+            some = values[start : start + _ROWS_A_STATEMENT]
+            yield _sqlite_write(target, len(some)), tuple(chain.from_iterable(some))
+
+
+@lru_cache(maxsize=256)
+def _sqlite_write(target: Target, count: int) -> str:
+    row = f"({','.join('?' * len(target.columns))})"
+    values = f"VALUES {','.join([row] * count)}"
+    # SQLite would scan the table for keys that are bare VALUES.
+    return _write(target, f"SELECT * FROM ({values})" if target.action == "delete" else values)
+
+
+def _write(target: Target, source: str) -> str:
+    table, key = target.table.name, ", ".join(target.key)
     if target.action == "delete":
-        return (
-            f"DELETE FROM {table.name} WHERE ({key}) IN (SELECT {key} FROM {source} WHERE {where})"
-        )
-    names = ", ".join(f'"{each.name}"' for each in table.columns)
-    sql = f"INSERT INTO {table.name} ({names}) SELECT * FROM {source} WHERE {where}"
+        return f"DELETE FROM {table} WHERE ({key}) IN ({source})"
+    names = [f'"{name}"' for name in target.columns]
+    sql = f"INSERT INTO {table} ({', '.join(names)}) {source}"
     if target.action == "upsert":
-        changes = ", ".join(f"{name} = excluded.{name}" for name in _changing(target))
+        changes = ", ".join(f"{name} = excluded.{name}" for name in names[len(target.key) :])
         sql += f" ON CONFLICT ({key}) DO UPDATE SET {changes}"
     return sql
-
-
-@cache
-def _sqlite_write(target: Target) -> Executable:
-    table = target.table
-    if target.action == "delete":
-        return delete(table).where(*[each == bindparam(each.name) for each in table.primary_key])
-    if target.action == "insert":
-        return insert(table)
-    new = sqlite.insert(table)
-    changes = {name: new.excluded[name] for name in _changing(target)}
-    return new.on_conflict_do_update(list(table.primary_key), set_=changes)
-
-
-def _changing(target: Target) -> list[str]:
-    return [column.name for column in target.table.columns if not column.primary_key]
