@@ -32,9 +32,9 @@ class Part:
     def differences(self, member: Member) -> list[Difference]:
         key = self.lens and self.lens(member)
         if key not in self._found:
-            found = self._compare(member)
+            found, earlier = self._compare(member), [*self._found.values()]
             # Equal findings are made one object, so that those members can share a frame.
-            self._found[key] = next((each for each in self._found.values() if each == found), found)
+            self._found[key] = earlier[earlier.index(found)] if found in earlier else found
         return self._found[key]
 
 

@@ -28,8 +28,8 @@ def _encoded(value: Value) -> Value:
     return cast(Value, Raw(encode(value)))
 
 
-def _encoded_list(values: Iterable[object]) -> Any:
-    return Raw(json_array(values))
+def _encoded_list(values: Iterable[Value]) -> list[Value]:
+    return cast(list[Value], Raw(json_array(values)))
 
 
 def view_json(state: State, member: Member) -> View:

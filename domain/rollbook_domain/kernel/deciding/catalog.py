@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import TypeVar, get_args
 
 from msgspec import UNSET
@@ -106,7 +107,7 @@ class Catalog:
         self.sendable = {
             name: kind for name, kind in sorted(self.commands.items()) if kind.scope != "server"
         }
-        self._in_play: dict[tuple[str, ...], InPlay] = {}
+        self.playing = cache(self._playing)
 
     def own(self, kind: type[Kind]) -> type[Kind]:
         return self._own.get(kind, kind)
@@ -131,11 +132,9 @@ class Catalog:
             tuple([p for p, since in table.packs.items() if at is None or since < at])
         )
 
-    def playing(self, ids: tuple[str, ...]) -> InPlay:
-        if ids not in self._in_play:
-            packs = [self.kernel, *[self.packs[each] for each in ids if each in self.packs]]
-            self._in_play[ids] = InPlay(ids, packs, self)
-        return self._in_play[ids]
+    def _playing(self, ids: tuple[str, ...]) -> InPlay:
+        packs = [self.kernel, *[self.packs[each] for each in ids if each in self.packs]]
+        return InPlay(ids, packs, self)
 
     def command_named(self, name: str, *, stored: bool = False) -> type[Command]:
         """The server's own commands are found only with `stored`."""

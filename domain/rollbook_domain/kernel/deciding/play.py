@@ -164,9 +164,9 @@ class Play:
         return verdict
 
     def roll(self, roll: Roll) -> DiceRolled:
-        draft = self._draft
-        thrown = self._dice.throw(roll, self._telling.binding, draft.seeded(secret=roll.secret))
-        if thrown.seeded and not roll.secret:
+        draft, secret = self._draft, roll.secret
+        thrown = self._dice.throw(roll, self._telling.binding, draft.seeded(secret=secret))
+        if thrown.seeded and not secret:
             self._telling.fixed = True
         ruled = (roll.ruled or self.take_verdict()) if roll.targets else None
         replaces = None if thrown.reused else thrown.replaces or self._replaced(roll)
@@ -178,10 +178,9 @@ class Play:
 
     def _replaced(self, roll: Roll) -> int | None:
         """The earliest undone roll that was made for the same thing."""
-        this = (roll.kind, roll.character, roll.secret)
-        for old in self.state.dice.set_aside:
+        for old in self._draft.state.dice.set_aside:
             if (
-                (old.kind, old.character, old.secret) == this
+                (old.kind, old.character, old.secret) == (roll.kind, roll.character, roll.secret)
                 and (roll.character or old.expression == roll.expression.text)
                 and (roll.character or self.is_gm or old.member == self._actor.id)
                 and all(notice.replaces != old.roll for notice in self._draft.rolls)

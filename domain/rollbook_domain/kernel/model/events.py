@@ -95,7 +95,8 @@ class GameEvent(Event, frozen=True):
         return game
 
     def evolve(self, state: State, line: "Line") -> State:
-        state = replace(state, game=self.apply(state.game))
+        if (game := self.apply(state.game)) is not state.game:
+            state = replace(state, game=game)
         return seen(state) if self.shows() else state
 
     def undoable(self) -> bool:

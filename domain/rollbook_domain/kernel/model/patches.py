@@ -46,10 +46,9 @@ def diff(old: Any, new: Any, path: str, found: list[Difference]) -> None:
         return
     if isinstance(old, Struct) and type(old) is type(new):
         olds, news = astuple(old), astuple(new)
-        fields = zip(old.__struct_encode_fields__, olds, news, strict=True)
-        for name, was, now in compress(fields, map(is_not, olds, news)):
-            if was != now:
-                diff(was, now, f"{path}/{name}", found)
+        for at in compress(count(), map(is_not, olds, news)):
+            if olds[at] != news[at]:
+                diff(olds[at], news[at], f"{path}/{old.__struct_encode_fields__[at]}", found)
     elif isinstance(old, dict) and isinstance(new, dict):
         _diff_keys(old, new, path, found)
     elif isinstance(old, tuple) and isinstance(new, tuple) and _is_long(new):

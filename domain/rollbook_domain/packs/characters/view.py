@@ -74,36 +74,42 @@ def reading(character: Character, viewer: Member) -> Reading | None:
 
 
 def character_view(sheet: Character, how: Reading) -> CharacterView:
+    """By position, since every change of a sheet makes two, and names would triple the cost."""
     conditions = tuple(sheet.conditions)
-    looks = sheet.name, sheet.owner, sheet.hidden, sheet.veiled, sheet.object, sheet.status
     if how == "name":
+        looks = sheet.name, sheet.owner, sheet.hidden, sheet.veiled, sheet.object, sheet.status
         return CharacterView(*looks, conditions)
     return CharacterView(
-        *looks,
+        sheet.name,
+        sheet.owner,
+        sheet.hidden,
+        sheet.veiled,
+        sheet.object,
+        sheet.status,
         conditions,
-        condition_ends=sheet.conditions,
-        wakes_at=sheet.wakes_at if sheet.status == "unconscious" else None,
-        dies_at=sheet.dies_at,
-        hp=sheet.hp,
-        max_hp=sheet.max_hp,
-        sdc=sheet.sdc,
-        max_sdc=sheet.max_sdc,
-        power_points=sheet.power_points,
-        max_power_points=sheet.max_power_points,
-        psychic=sheet.psychic,
-        attributes=sheet.attributes,
-        derived=derived(sheet.attributes),
-        skills=sheet.skills,
-        spells=sheet.all_spells if how == "all" else sheet.spells,
-        attacks=sheet.attacks,
-        modifiers=sheet.modifiers,
-        counters=sheet.counters,
-        items=sheet.items,
-        notes=sheet.notes,
-        actions=sheet.actions,
-        default_defence=sheet.default_defence,
-        condition_modifiers=sheet.condition_modifiers,
-        condition_turns=sheet.condition_turns,
+        sheet.conditions,
+        sheet.wakes_at if sheet.status == "unconscious" else None,
+        sheet.dies_at,
+        sheet.hp,
+        sheet.max_hp,
+        sheet.sdc,
+        sheet.max_sdc,
+        sheet.power_points,
+        sheet.max_power_points,
+        sheet.psychic,
+        sheet.attributes,
+        derived(sheet.attributes),
+        sheet.skills,
+        sheet.all_spells if how == "all" else sheet.spells,
+        sheet.attacks,
+        sheet.modifiers,
+        sheet.counters,
+        sheet.items,
+        sheet.notes,
+        sheet.actions,
+        sheet.default_defence,
+        sheet.condition_modifiers,
+        sheet.condition_turns,
     )
 
 
