@@ -6,6 +6,8 @@ from sqlalchemy import BigInteger, Boolean, Column, MetaData, Table, Text
 from sqlalchemy.types import TypeEngine
 
 Row = dict[str, Any]
+# A row without its names, in the order of its table's columns.
+Values = tuple[Any, ...]
 
 metadata = MetaData()
 

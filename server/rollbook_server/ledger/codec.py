@@ -3,8 +3,9 @@
 import os
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from operator import or_
+from time import time_ns
 from typing import Any, Generic, Literal, TypeVar
 
 import msgspec
@@ -67,9 +68,16 @@ def _reader_of(rules: Catalog) -> Callable[[str], Any]:
     return msgspec.json.Decoder(reduce(or_, map(_body_of, rules.events.values()))).decode
 
 
+@lru_cache(maxsize=1)
+def _time_text(milliseconds: int) -> str:
+    """At full load, many commits share one."""
+    moment = datetime.fromtimestamp(milliseconds / 1000, UTC)
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
 def chain(head: Head, lines: Sequence[Line], salted: dict[int, str] | None = None) -> list[Record]:
     """Writes one commit onto the end of a chain. `salted` has the salts that are already fixed."""
-    time = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    time = _time_text(time_ns() // 1_000_000)
     salts = os.urandom(SALT_DIGITS // 2 * len(lines)).hex()
     log, prev, first, last = head.log, head.hash, lines[0].seq, lines[-1].seq
     records = []

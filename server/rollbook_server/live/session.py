@@ -22,10 +22,10 @@ from rollbook_server.live.convoys import Steps
 from rollbook_server.live.effort import Effort
 from rollbook_server.live.errors import Uncertain, bad_token
 from rollbook_server.live.frames import ack_of
-from rollbook_server.live.updates import encode
 from rollbook_server.live.rate_limit import RateLimits
 from rollbook_server.live.subscriber import Close, Subscriber, holder
 from rollbook_server.live.subscribers import Prepared, Subscribers
+from rollbook_server.live.updates import encode
 from rollbook_server.live.workers import DECIDING, Lane
 from rollbook_server.settings import Settings
 from rollbook_server.store.append import Append

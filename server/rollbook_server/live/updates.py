@@ -1,7 +1,7 @@
 """Who sees what of the log. Every event that leaves the server is made here."""
 
 from collections.abc import Hashable, Iterable
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
 import msgspec
 from msgspec import UNSET, Raw

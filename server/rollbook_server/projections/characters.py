@@ -5,7 +5,7 @@ from operator import attrgetter
 from rollbook_domain.packs.characters.aggregates import SHEETS
 from rollbook_server.ledger.commits import Commit
 from rollbook_server.projections.projection import Projection
-from rollbook_server.tables import Row, table
+from rollbook_server.tables import Values, table
 
 TABLE = table(
     "characters",
@@ -23,22 +23,22 @@ TABLE = table(
     power_points=int,
     max_power_points=int,
 )
+# The columns after `seq` are named as a sheet's fields are.
+_read = attrgetter(*TABLE.columns.keys()[3:])
 
 
-_FROM_THE_SHEET = [each.name for each in TABLE.columns if each.name not in ("session_id", "seq")]
-_read = attrgetter(*_FROM_THE_SHEET)
-
-
-def _rows(commit: Commit) -> list[Row]:
+def _rows(commit: Commit, session: str) -> list[Values]:
     return [
-        dict(zip(_FROM_THE_SHEET, _read(new), strict=True), seq=commit.change.after.seq)
-        for _, old, new in commit.change.items(SHEETS)
+        (session, character, commit.change.after.seq, *_read(new))
+        for character, old, new in commit.change.items(SHEETS)
         if new is not None and new != old
     ]
 
 
-def _removed(commit: Commit) -> list[Row]:
-    return [{"id": character} for character, _, new in commit.change.items(SHEETS) if new is None]
+def _removed(commit: Commit, session: str) -> list[Values]:
+    return [
+        (session, character) for character, _, new in commit.change.items(SHEETS) if new is None
+    ]
 
 
 CHARACTERS = Projection(TABLE, _rows, _removed)

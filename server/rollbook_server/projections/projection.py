@@ -7,20 +7,20 @@ from sqlalchemy import Table
 
 from rollbook_server.ledger.commits import Commit
 from rollbook_server.projections.tellings import Telling
-from rollbook_server.tables import Row, table
+from rollbook_server.tables import Row, Values, table
 
 
 class Projection(Struct, frozen=True):
-    """A table that follows from the log alone. Each function takes one commit, and leaves the
-    session id out of its rows.
+    """A table that follows from the log alone. Each function takes one commit and its session's
+    id. Every command pays for them, so they give bare values.
 
     With `removed`, which gives the keys to delete, it holds the latest row for each key. Without,
     rows are only added.
     """
 
     table: Table
-    rows: Callable[[Commit], list[Row]]
-    removed: Callable[[Commit], list[Row]] | None = None
+    rows: Callable[[Commit, str], list[Values]]
+    removed: Callable[[Commit, str], list[Values]] | None = None
 
 
 class LaggingProjection(Struct, frozen=True):

@@ -3,16 +3,16 @@
 from rollbook_domain.kernel.dice.proof import RollsRevealed
 from rollbook_server.ledger.commits import Commit
 from rollbook_server.projections.projection import Projection
-from rollbook_server.tables import Row, table
+from rollbook_server.tables import Values, table
 
 TABLE = table("reveals", {"session_id": str, "roll": int}, seq=int)
 
 
-def _rows(commit: Commit) -> list[Row]:
+def _rows(commit: Commit, session: str) -> list[Values]:
     return [
-        {"roll": roll, "seq": record.line.seq}
+        (session, roll, record.line.seq)
         for record in commit.records
-        if isinstance(event := record.line.event, RollsRevealed)
+        if type(event := record.line.event) is RollsRevealed
         for roll in event.rolls
     ]
 

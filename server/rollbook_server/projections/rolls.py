@@ -3,7 +3,7 @@
 from rollbook_domain.kernel.dice.roll import DiceRolled
 from rollbook_server.ledger.commits import Commit
 from rollbook_server.projections.projection import Projection
-from rollbook_server.tables import Row, table
+from rollbook_server.tables import Values, table
 
 # `sides` and `faces` are lists with a comma on each side of each number: ",6,6,".
 TABLE = table(
@@ -23,23 +23,24 @@ TABLE = table(
 )
 
 
-def _rows(commit: Commit) -> list[Row]:
+def _rows(commit: Commit, session: str) -> list[Values]:
     return [
-        {
-            "roll": roll.roll,
-            "seq": record.line.seq,
-            "member": roll.member,
-            "character_id": roll.character,
-            "kind": roll.kind,
-            "source": roll.source,
-            "audience": record.line.audience,
-            "sides": f",{','.join(map(str, roll.sides))},",
-            "faces": f",{','.join(map(str, roll.faces))},",
-            "total": roll.total,
-            "reused": bool(roll.reused),
-        }
+        (
+            session,
+            roll.roll,
+            record.line.seq,
+            roll.member,
+            roll.character,
+            roll.kind,
+            roll.source,
+            record.line.audience,
+            f",{','.join(map(str, roll.sides))},",
+            f",{','.join(map(str, roll.faces))},",
+            roll.total,
+            bool(roll.reused),
+        )
         for record in commit.records
-        if isinstance(roll := record.line.event, DiceRolled)
+        if type(roll := record.line.event) is DiceRolled
     ]
 
 

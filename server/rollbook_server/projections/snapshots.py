@@ -13,30 +13,31 @@ from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.rulebook import Rulebook, rulebook_of
 from rollbook_server.ledger.commits import Commit
 from rollbook_server.projections.projection import Projection
-from rollbook_server.tables import Row, table
+from rollbook_server.tables import Values, table
 
 SNAPSHOT_EVERY = 500
 
 TABLE = table("snapshots", {"session_id": str, "seq": int}, shape=str, state=str)
 
 
-def _rows(commit: Commit) -> list[Row]:
+def _rows(commit: Commit, session: str) -> list[Values]:
     before, after = commit.change.before, commit.change.after
     long = len(commit.records) > SNAPSHOT_EVERY // 4
-    if long or any(isinstance(each.line.event, Corrected) for each in commit.records):
-        return [_row(after)]
+    if long or Corrected in [type(each.line.event) for each in commit.records]:
+        return [_row(after, session)]
     # Of the state before the commit, since that is what an undo of it goes back to.
-    return [_row(before)] if before.seq // SNAPSHOT_EVERY != after.seq // SNAPSHOT_EVERY else []
+    due = before.seq // SNAPSHOT_EVERY != after.seq // SNAPSHOT_EVERY
+    return [_row(before, session)] if due else []
 
 
-def _row(state: State) -> Row:
+def _row(state: State, session: str) -> Values:
     playing, game = in_play(state), state.game
     # Only this session's packs are written, so that others may come and go.
     options = {each.key: getattr(game.options, each.field) for each in playing.options}
     parts = {each.key: game.read(each) for each in playing.aggregates}
     parts["options"] = {key: value for key, value in options.items() if value is not UNSET}
     packed = b64encode(zlib.compress(msgspec.json.encode(replace(state, game=parts)))).decode()
-    return {"seq": state.seq, "shape": _shape(playing.ids, rulebook_of(state)), "state": packed}
+    return session, state.seq, _shape(playing.ids, rulebook_of(state)), packed
 
 
 def unpacked(text: str, rules: Rulebook) -> State:
@@ -53,4 +54,4 @@ def is_current(shape: str, rules: Rulebook) -> bool:
 
 
 # Two commits may each write the snapshot between them, so the later row takes the place.
-SNAPSHOTS = Projection(TABLE, _rows, removed=lambda _: [])
+SNAPSHOTS = Projection(TABLE, _rows, removed=lambda *_: [])

@@ -1,21 +1,19 @@
 """The rows that a commit adds to the log and to each projection."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from operator import itemgetter
-from typing import Any, Literal
+from typing import Literal
 
 from sqlalchemy import Table
 
 from rollbook_server.ledger.commits import Commit
 from rollbook_server.projections import PROJECTIONS
 from rollbook_server.store.schema import events
-from rollbook_server.tables import Row
+from rollbook_server.tables import Row, Values
 
 Action = Literal["insert", "upsert", "delete"]
-# A row as it is written: a value for each of its target's columns, in their order.
-Values = tuple[Any, ...]
 
 
 class Target:
@@ -25,12 +23,6 @@ class Target:
         self.action, self.table = action, table
         self.key = table.primary_key.columns.keys()
         self.columns = self.key if action == "delete" else table.columns.keys()
-        self._read: Callable[[Row], Values] = itemgetter(*self.columns)
-
-    def values(self, session: str, row: Row) -> Values:
-        """The row need not name its session."""
-        row["session_id"] = session
-        return self._read(row)
 
 
 target = cache(Target)
@@ -44,17 +36,15 @@ _SOURCES = [
 
 
 def rows_for(action: Action, table: Table, session: str, rows: Iterable[Row]) -> Rows:
+    """From rows by name, which need not name their session."""
     to = target(action, table)
-    values = [to.values(session, row) for row in rows]
+    read = itemgetter(*to.columns)
+    values = [read(row | {"session_id": session}) for row in rows]
     return {to: values} if values else {}
 
 
 def projected(commit: Commit, session: str) -> Rows:
-    rows: Rows = {}
-    for to, rows_of in _SOURCES:
-        for row in rows_of(commit):
-            rows.setdefault(to, []).append(to.values(session, row))
-    return rows
+    return {to: found for to, rows_of in _SOURCES if (found := rows_of(commit, session))}
 
 
 def all_rows(commit: Commit, session: str) -> Rows:

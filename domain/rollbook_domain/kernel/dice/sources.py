@@ -53,12 +53,12 @@ class Thrown(Struct, frozen=True):
         faces, total = self.throw.faces, roll.total(self.throw.value)
         verdicts = [judge(target, roll.naturals, faces, total) for target in roll.targets]
         return DiceRolled(
-            roll=number,
-            member=member,
-            character=roll.character,
-            kind=roll.kind,
-            who=roll.who,
-            purpose=roll.purpose,
+            number,
+            member,
+            roll.character,
+            roll.kind,
+            roll.who,
+            roll.purpose,
             source=self.source,
             secret=roll.secret,
             expression=roll.expression.text,
