@@ -1,7 +1,7 @@
 """Who sees what of the log. Every event that leaves the server is made here."""
 
 from collections.abc import Hashable, Iterable
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import msgspec
 from msgspec import UNSET, Raw
@@ -28,8 +28,8 @@ def _encoded(value: Value) -> Value:
     return cast(Value, Raw(encode(value)))
 
 
-def _encoded_list(values: Iterable[Value]) -> list[Value]:
-    return cast(list[Value], Raw(json_array(values)))
+def _encoded_list(values: Iterable[object]) -> list[Any]:
+    return cast(list[Any], Raw(json_array(values)))
 
 
 def view_json(state: State, member: Member) -> View:
