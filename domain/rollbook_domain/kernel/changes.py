@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from itertools import compress, starmap
-from operator import is_not
+from operator import attrgetter, is_not
 from typing import Any
 
 from msgspec.structs import astuple
@@ -14,6 +14,8 @@ from rollbook_domain.kernel.model.patches import Difference, Operation
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.model.table import Member
 from rollbook_domain.kernel.parts import Changed, Item, Part, WholeParts, differences_at, keyed_part
+
+_lens = attrgetter("lens")
 
 
 class Change:
@@ -60,9 +62,7 @@ class Change:
         )
 
     def is_same_for_all(self) -> bool:
-        return self.before.table is self.after.table and not any(
-            part.lens for part in self._touched()
-        )
+        return self.before.table is self.after.table and not any(map(_lens, self._touched()))
 
     def _reseats(self, member: Member) -> bool:
         """Whether the member's own seat has changed, or the packs, which any part may hang on."""
@@ -84,11 +84,10 @@ class Change:
         return self._parts
 
     def _keeps_outline(self, aggregate: Any) -> bool:
-        outline = aggregate.outline
-        return all(
-            old is not None and new is not None and outline(old) == outline(new)
-            for _, old, new in self._items[aggregate]
-        )
+        for _, old, new in self._items[aggregate]:
+            if old is None or new is None or aggregate.outline(old) != aggregate.outline(new):
+                return False
+        return True
 
 
 def _changed_items(old: dict[str, Item], new: dict[str, Item]) -> list[Changed[Item]]:

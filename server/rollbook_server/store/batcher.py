@@ -7,12 +7,21 @@ from rollbook_server.store.database import Database, StoreDown
 from rollbook_server.telemetry import BATCH_SIZE
 
 _LARGE_BYTES = 2**15
+# A batch this large shows that CPU is short.
+_BUSY = 8
+_TURNS = 2
 
 Waiting = tuple[Append, asyncio.Future[bool]]
 
 
+async def _gather() -> None:
+    """Each batch costs CPU, so commands that are a turn or two of the loop away join the next."""
+    for _ in range(_TURNS):
+        await asyncio.sleep(0)
+
+
 class AppendBatcher:
-    """No timer: a lone append goes at once, and those that come meanwhile form the next batch."""
+    """A lone append goes at once, and those that come meanwhile form the next batch."""
 
     def __init__(self, writer: Writer) -> None:
         self._writer = writer
@@ -38,6 +47,8 @@ class AppendBatcher:
                     later.append(waiting)
             self._waiting = later
             await self._commit(list(batch.values()))
+            if len(batch) >= _BUSY:
+                await _gather()
         self._writing = None
 
     async def _commit(self, batch: list[Waiting]) -> None:

@@ -76,6 +76,9 @@ def _join(left: _Phrase, operator: str, right: _Phrase) -> _Phrase:
 
 
 def _pool(pool: Pool, faces: Sequence[int], rolled: range) -> str:
+    if pool.highest is pool.lowest is None and 1 < len(pool.use) == len(rolled) <= _MOST_FACES:
+        # As in most rolls, a few dice that all count.
+        return str([faces[index] for index in pool.use])
     counted = set(kept(pool, faces))
     counting = [faces[index] for index in pool.use if index in counted]
     parts = [_listed(counting, ", ", f" making {sum(counting)}")]

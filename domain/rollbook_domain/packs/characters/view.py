@@ -115,7 +115,7 @@ def character_view(sheet: Character, how: Reading) -> CharacterView:
 
 def standing(sheet: Character) -> object:
     """All of a sheet that a fight's view, or the offer of a command, depends on."""
-    has = bool(sheet.all_spells), bool(sheet.attacks), sheet.actions
+    has = bool(sheet.spells or sheet.hidden_spells), bool(sheet.attacks), sheet.actions
     return sheet.name, sheet.owner, sheet.hidden, sheet.veiled, sheet.object, sheet.status, has
 
 
