@@ -7,7 +7,7 @@ from rollbook_server.ledger.export import Unsound
 from rollbook_server.ledger.verify import Saved, verify_export, verify_head, verify_receipt
 from tests.proof.forger import Forger, real_key
 from tests.proof.forgeries import FORGERIES
-from tests.support.server import refusal
+from tests.support.server import refusal, rollbook
 
 
 def verified(export, **known):
@@ -124,3 +124,18 @@ def test_an_import_refuses_a_log_that_verifies_but_could_not_be_read(evening, fo
     line = forger.entry(seq)["first"] + 1
     assert answer.json()["message"].startswith(f"Line {line}: the chain holds, but no game")
     assert server.as_host("GET", "/sessions").json() == before
+
+
+@pytest.mark.parametrize(
+    ("type", "change"), [("UnitsDeployed", {"units": []}), ("PowerCast", {"psyker": "nobody"})]
+)
+def test_replay_names_the_line_of_a_log_that_verifies_but_cannot_be_played(
+    forge, tmp_path, type, change
+):
+    forger, file = forge(), tmp_path / "nonsense.jsonl"
+    seq = forger.all(type)[0]
+    forger.data(seq).update(change)
+    file.write_bytes(forger.export("m1"))
+    done = rollbook("replay", file)
+    assert (done.returncode, "Traceback" in done.stderr) == (1, False)
+    assert "the chain holds, but no game" in done.stderr

@@ -15,6 +15,7 @@ from rollbook_domain.kernel.rulebook import Rulebook
 from rollbook_server.ledger.codec import Record, UnknownEvent, read_record
 from rollbook_server.ledger.entry import Entry
 from rollbook_server.ledger.export import read_export
+from rollbook_server.ledger.trial import naming_nonsense
 from rollbook_server.ledger.unreadable import Unsound, plainly
 
 
@@ -47,15 +48,16 @@ def replay(file: IO[bytes], rules: Rulebook, at: int | None = None) -> State:
     def reread(first: int, last: int) -> list[Line]:
         return [kept[seq] for seq in range(first, last + 1) if seq in kept]
 
-    for commit in read_commits(file, rules):
-        last = state.seq + len(commit)
-        if at is not None and last > at:
-            break
-        if state.seq in bases:
-            states[state.seq] = state
-        lines = [each.line for each in commit if isinstance(each, Record)]
-        kept.update({line.seq: line for line in lines if line.seq in spanned})
-        state = fold(state, lines, last, states.__getitem__, reread)
+    with naming_nonsense(lambda: state.seq + 1):
+        for commit in read_commits(file, rules):
+            last = state.seq + len(commit)
+            if at is not None and last > at:
+                break
+            if state.seq in bases:
+                states[state.seq] = state
+            lines = [each.line for each in commit if isinstance(each, Record)]
+            kept.update({line.seq: line for line in lines if line.seq in spanned})
+            state = fold(state, lines, last, states.__getitem__, reread)
     return state
 
 

@@ -3,15 +3,18 @@ tries what its readers will ask of it."""
 
 import json
 import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import msgspec
 
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.views import view
 from rollbook_server.ledger.commits import Commit
+from rollbook_server.ledger.unreadable import Unsound
 
 # What the rules' code raises when it is given events that no rule would record.
-NONSENSE = (
+_NONSENSE = (
     LookupError,
     ValueError,
     TypeError,
@@ -20,6 +23,18 @@ NONSENSE = (
     AssertionError,
     StopIteration,
 )
+
+
+@contextmanager
+def naming_nonsense(position: Callable[[], int]) -> Iterator[None]:
+    """`position` says which entry of the export was being played."""
+    try:
+        yield
+    except _NONSENSE as error:
+        raise Unsound(
+            f"Line {position() + 1}: the chain holds, but no game can be played from it "
+            f"({type(error).__name__})."
+        ) from error
 
 
 def _check_size(digits: str) -> None:

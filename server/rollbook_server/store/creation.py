@@ -28,10 +28,9 @@ from rollbook_domain.kernel.table.session import (
 from rollbook_server.ledger.codec import Record
 from rollbook_server.ledger.commits import Commit, HeadState
 from rollbook_server.ledger.entry import GENESIS, Head
-from rollbook_server.ledger.export import Unsound
 from rollbook_server.ledger.replay import read_commits
 from rollbook_server.ledger.seeds import Pending, seed_commitment
-from rollbook_server.ledger.trial import NONSENSE, try_commit, try_views
+from rollbook_server.ledger.trial import naming_nonsense, try_commit, try_views
 from rollbook_server.ledger.verify import verify_export
 from rollbook_server.store.database import Database, StoreDown, StoreFull
 from rollbook_server.store.log import StoredLog
@@ -105,13 +104,8 @@ class SessionCreator:
                 reached = records[0].entry.seq
                 yield records
 
-        try:
+        with naming_nonsense(lambda: reached):
             return self._found(commits(), closing, imported=True)
-        except NONSENSE as error:
-            raise Unsound(
-                f"Line {reached + 1}: the chain holds, but no game can be played from it "
-                f"({type(error).__name__})."
-            ) from error
 
     def fork(self, log: StoredLog, now: State, gm: Member, at: int, name: str | None) -> Founded:
         at = log.settled(max(at, now.table.started_at))
