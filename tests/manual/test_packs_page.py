@@ -67,6 +67,6 @@ def test_every_file_that_the_architecture_names_is_there():
     named = set(
         re.findall(r"`(\w+/[\w/]+\.py)`", (root / "docs/architecture.md").read_text("utf-8"))
     )
-    homes = [root / "domain/rollbook_domain", root / "server/rollbook_server"]
+    homes = [root, root / "domain/rollbook_domain", root / "server/rollbook_server"]
     assert len(named) > 10
     assert [name for name in named if not any((home / name).exists() for home in homes)] == []

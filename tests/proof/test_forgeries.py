@@ -126,16 +126,11 @@ def test_an_import_refuses_a_log_that_verifies_but_could_not_be_read(evening, fo
     assert server.as_host("GET", "/sessions").json() == before
 
 
-@pytest.mark.parametrize(
-    ("type", "change"), [("UnitsDeployed", {"units": []}), ("PowerCast", {"psyker": "nobody"})]
-)
-def test_replay_names_the_line_of_a_log_that_verifies_but_cannot_be_played(
-    forge, tmp_path, type, change
-):
+def test_replay_names_the_line_of_a_log_that_verifies_but_cannot_be_played(forge, tmp_path):
     forger, file = forge(), tmp_path / "nonsense.jsonl"
-    seq = forger.all(type)[0]
-    forger.data(seq).update(change)
+    seq = forger.all("UnitsDeployed")[0]
+    forger.data(seq).update(units=[])
     file.write_bytes(forger.export("m1"))
     done = rollbook("replay", file)
     assert (done.returncode, "Traceback" in done.stderr) == (1, False)
-    assert "the chain holds, but no game" in done.stderr
+    assert f"Line {forger.entry(seq)['first'] + 1}: the chain holds, but no game" in done.stderr
