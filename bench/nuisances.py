@@ -16,6 +16,8 @@ from tests.support.server import command
 
 Job = Callable[[], object]
 
+_HORDE = {"character": "rat", "name": "Rat", "copies": LIMITS.characters}
+
 
 def _ask(member: Any, method: str, path: str, *expected: int, **request: Any) -> None:
     """Reads all of the answer, and keeps none. 429 is how the server says that it is too fast."""
@@ -114,13 +116,16 @@ def large_sheets(crowd: Crowd) -> list[Job]:
     ]
 
 
-def dice(crowd: Crowd) -> list[Job]:
+def too_many_dice(crowd: Crowd) -> list[Job]:
     gm = crowd.server.server.new_session()
-    horde = {"character": "rat", "name": "Rat", "copies": LIMITS.characters}
+    return [partial(_give, gm, "CreateCharacter", 409, **_HORDE, hp="1000d6", sdc="1000d6")]
+
+
+def hordes(crowd: Crowd) -> list[Job]:
+    gm = crowd.server.server.new_session()
 
     def create_and_undo() -> None:
-        _give(gm, "CreateCharacter", 409, **horde, hp="1000d6", sdc="1000d6")
-        _give(gm, "CreateCharacter", **horde, hp="5d6", sdc="5d6")
+        _give(gm, "CreateCharacter", **_HORDE, hp="5d6", sdc="5d6")
         _give(gm, "Undo")
 
     return [create_and_undo]
@@ -162,7 +167,8 @@ NUISANCES: dict[str, Callable[[Crowd], list[Job]]] = {
     "`MoveUnit` in the act step": moves,
     "A hit and its `Undo`": undos,
     "A far `Undo` and its `Redo`": far_undos,
-    "2,000 copies with the most dice, and their `Undo`": dice,
+    "2,000 copies with 2,000 dice each, which is refused": too_many_dice,
+    "2,000 copies with the most dice allowed, and their `Undo`": hordes,
     "4 MiB frames before `hello`": large_frames,
     "Forks": forks,
     "`SaveAttack` on a 1.3 MB sheet, and its pages": large_sheets,

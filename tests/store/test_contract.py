@@ -11,7 +11,7 @@ from rollbook_domain.kernel.dice.roll import DiceRolled
 from rollbook_server import projections
 from rollbook_server.ledger.entry import GENESIS, commitment_to, header_hash
 from rollbook_server.store import paging, schema
-from rollbook_server.store.append import writer_for
+from rollbook_server.store.batcher import writer_for
 from rollbook_server.store.creation import sweep
 from rollbook_server.store.database import Unusable
 from rollbook_server.store.migrate import VERSION_TABLE
@@ -78,13 +78,14 @@ def test_a_loaded_session_equals_the_live_one_with_snapshots_and_without(store, 
     assert Stored(store, session.id).current == session.current
 
 
-def test_one_sessions_conflict_fails_no_other_and_leaves_nothing_behind(store):
+@pytest.mark.parametrize("copies", [1, 150])
+def test_one_sessions_conflict_fails_no_other_and_leaves_nothing_behind(store, copies):
     loser, winner = store.new_session(), store.new_session()
-    stale, _, _ = loser.decide("CreateCharacter", character="late", name="Late")
+    stale, _, _ = loser.decide("CreateCharacter", character="late", name="Late", copies=copies)
     loser.give("RollDice", expression="d6")
     before = store.dump(*EVERYTHING)
     fresh, _, tip = winner.decide("RollDice", expression="d6")
-    assert store.write([stale, fresh]) == {winner.id}
+    assert store.write([fresh, stale]) == {winner.id}
     assert Stored(store, winner.id).current == tip
     for table, now in store.dump(*EVERYTHING).items():
         assert [r for r in now if r[0] == loser.id] == [

@@ -7,7 +7,8 @@ from rollbook_domain.kernel.deciding.envelope import read_order, server_order
 from rollbook_domain.kernel.model.limits import Limits
 from rollbook_server.ledger.commits import HeadState
 from rollbook_server.ledger.export import write_export
-from rollbook_server.store.append import Append, writer_for
+from rollbook_server.store.append import Append
+from rollbook_server.store.batcher import writer_for
 from rollbook_server.store.creation import SessionCreator
 from rollbook_server.store.database import Database
 from rollbook_server.store.log import StoredLog

@@ -1,47 +1,18 @@
 """Appends. A batch compares and sets each session's head, and writes rows for the winners only."""
 
-import asyncio
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from typing import Protocol
 
-import msgspec
 from msgspec import Struct
-from psycopg import AsyncCursor, adapters
-from psycopg.adapt import Dumper
-from psycopg.pq import Format
-from sqlalchemy import bindparam, exists, update
 
 from rollbook_domain.kernel.model.witnesses import Declaration
-from rollbook_server.arrays import json_array
 from rollbook_server.ledger.entry import Head
 from rollbook_server.ledger.seeds import Pending
 from rollbook_server.projections import COMMANDS
-from rollbook_server.store.database import Database, Direct, store_errors
-from rollbook_server.store.rows import Rows, Target, joined, target
-from rollbook_server.store.schema import sessions
-from rollbook_server.store.writing import postgres_write, write_rows
+from rollbook_server.store.rows import Rows, target
 from rollbook_server.tables import Row
 
-CHANNEL = "rollbook"
-# That many session ids fit in one notification.
-LARGEST_BATCH = 200
-# A commit that weighs more is encoded in a thread.
-_HEAVY = 2**18
-# A plan that is made while the tables are empty must still suit them when they are full.
-_PLANNING = {
-    "enable_seqscan": "off",
-    "enable_hashjoin": "off",
-    "enable_mergejoin": "off",
-    "jit": "off",
-    "plan_cache_mode": "force_generic_plan",
-}
-Parameters = list[str | bytes | bytearray]
-Result = AsyncCursor[tuple[object, ...]]
-
-_COMMANDS = COMMANDS.table
-_COMMAND = target("insert", _COMMANDS)
+_COMMAND = target("insert", COMMANDS.table)
 
 
 class Append(Struct, frozen=True):
@@ -79,145 +50,3 @@ class Writer(Protocol):
         """Commits at most one append a session, and returns the sessions that won."""
 
     async def close(self) -> None: ...
-
-
-def writer_for(database: Database, server: str = "") -> Writer:
-    """`server` signs the notifications, so that a server can pass over its own."""
-    return PostgresWriter(database, server) if database.is_postgres else SqliteWriter(database)
-
-
-class SqliteWriter:
-    _CLAIM = (
-        update(sessions)
-        .where(
-            sessions.c.id == bindparam("session"),
-            sessions.c.hash == bindparam("old_hash"),
-            ~exists().where(
-                _COMMANDS.c.session_id == bindparam("session"),
-                _COMMANDS.c.command == bindparam("as_id"),
-                _COMMANDS.c.member == bindparam("by"),
-            ),
-        )
-        .values(
-            seq=bindparam("new_seq"),
-            hash=bindparam("new_hash"),
-            open_seed=bindparam("new_open"),
-            secret_seed=bindparam("new_secret"),
-        )
-    )
-
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        # Its own, so that no number of long reads can hold an append up.
-        self._thread = ThreadPoolExecutor(1, "writer")
-
-    async def write(self, batch: Sequence[Append]) -> set[str]:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, self._write, batch)
-
-    def _write(self, batch: Sequence[Append]) -> set[str]:
-        with self._database.writing() as connection:
-            won = [each for each in batch if connection.execute(self._CLAIM, each.claim()).rowcount]
-            write_rows(connection, joined([each.rows for each in won]))
-        return {each.session for each in won}
-
-    async def close(self) -> None:
-        self._thread.shutdown(wait=False)
-
-
-class _Uncopied(Dumper):
-    """psycopg's own dumper would copy the rows of a large commit once more."""
-
-    format, oid = Format.BINARY, adapters.types["bytea"].oid
-
-    def dump(self, obj: bytearray) -> bytearray:
-        return obj
-
-
-class PostgresWriter:
-    """A whole batch is one statement: one round trip, and no lock is held while we are away."""
-
-    def __init__(self, database: Database, server: str) -> None:
-        self._database, self._server = database, server
-        self._connection: Direct | None = None
-
-    async def write(self, batch: Sequence[Append]) -> set[str]:
-        large = any(each.weight > _HEAVY for each in batch)
-        sql, parameters = (
-            await asyncio.to_thread(self._query, batch) if large else self._query(batch)
-        )
-        with store_errors():
-            if self._connection is None or self._connection.closed:
-                self._connection = await self._connect()
-            send = _send_pooled if self._connection.pooled else _send_prepared
-            result = await send(self._connection, sql, parameters)
-            return set(str((await result.fetchall())[0][0]).split())
-
-    def _query(self, batch: Sequence[Append]) -> tuple[str, Parameters]:
-        rows = joined([each.rows for each in batch])
-        targets = tuple(sorted(rows, key=lambda each: (each.table.name, each.action)))
-        claims = msgspec.json.encode([each.claim() for each in batch]).decode()
-        written = [json_array(rows[each]) for each in targets]
-        return _statement(targets), [claims, *written, self._server]
-
-    async def _connect(self) -> Direct:
-        connection = await self._database.direct()
-        connection.adapters.register_dumper(bytearray, _Uncopied)
-        if not connection.pooled:
-            await connection.execute("SET default_transaction_isolation = 'read committed'")
-            await connection.execute(_set_planning(local=False))
-        return connection
-
-    async def close(self) -> None:
-        if self._connection is not None:
-            await self._connection.close()
-
-
-async def _send_prepared(connection: Direct, sql: str, parameters: Parameters) -> Result:
-    return await connection.execute(sql, parameters, prepare=True)
-
-
-async def _send_pooled(connection: Direct, sql: str, parameters: Parameters) -> Result:
-    """Still one round trip, but planned each time, under settings that end with the transaction."""
-    try:
-        async with connection.pipeline():
-            await connection.execute("BEGIN ISOLATION LEVEL READ COMMITTED")
-            await connection.execute(_set_planning(local=True))
-            result = await connection.execute(sql, parameters)
-            await connection.execute("COMMIT")
-    except BaseException:
-        # Left in a failed transaction, it would keep one of the pooler's backends.
-        await connection.close()
-        raise
-    return result
-
-
-def _set_planning(*, local: bool) -> str:
-    calls = [f"set_config('{name}', '{value}', {local})" for name, value in _PLANNING.items()]
-    return f"SELECT {', '.join(calls)}"
-
-
-@cache
-def _statement(targets: tuple[Target, ...]) -> str:
-    winners = "new.session_id = ANY (ARRAY(SELECT id FROM won))"
-    writes = "".join(
-        f", write_{n} AS ({postgres_write(each, '%s', winners)})" for n, each in enumerate(targets)
-    )
-    # Heads are locked in order of session id, so that two batches cannot deadlock.
-    return f"""
-        WITH claims AS (
-            SELECT claim.* FROM json_to_recordset(CAST(%s AS json)) AS claim(
-                session text, old_hash text, new_seq bigint, new_hash text,
-                new_open text, new_secret text, by text, as_id text)
-            JOIN sessions ON sessions.id = claim.session AND sessions.hash = claim.old_hash
-            WHERE (SELECT seq FROM commands WHERE session_id = claim.session
-                   AND command = claim.as_id AND member = claim.by) IS NULL
-            ORDER BY sessions.id FOR UPDATE OF sessions
-        ), won AS (
-            UPDATE sessions
-            SET seq = new_seq, hash = new_hash, open_seed = new_open, secret_seed = new_secret
-            FROM claims WHERE sessions.id = claims.session AND sessions.hash = claims.old_hash
-            RETURNING sessions.id
-        ){writes}
-        SELECT ids, pg_notify('{CHANNEL}', CAST(%s AS text) || ' ' || ids)
-        FROM (SELECT coalesce(string_agg(id, ' '), '') AS ids FROM won) AS winners
-    """

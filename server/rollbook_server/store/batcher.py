@@ -2,16 +2,25 @@
 
 import asyncio
 
-from rollbook_server.store.append import LARGEST_BATCH, Append, Writer, writer_for
+from rollbook_server.store.append import Append, Writer
+from rollbook_server.store.append_postgres import PostgresWriter
+from rollbook_server.store.append_sqlite import SqliteWriter
 from rollbook_server.store.database import Database, StoreDown
 from rollbook_server.telemetry import BATCH_SIZE
 
+# That many session ids fit in one notification.
+LARGEST_BATCH = 200
 _LARGE_BYTES = 2**15
 # A batch this large shows that CPU is short.
 _BUSY = 8
 _TURNS = 2
 
 Waiting = tuple[Append, asyncio.Future[bool]]
+
+
+def writer_for(database: Database, server: str = "") -> Writer:
+    """`server` signs the notifications, so that a server can pass over its own."""
+    return PostgresWriter(database, server) if database.is_postgres else SqliteWriter(database)
 
 
 async def _gather() -> None:

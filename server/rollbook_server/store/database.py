@@ -101,6 +101,12 @@ class Database:
                 connection.invalidate()
                 raise
 
+    @contextmanager
+    def writing_once(self) -> Iterator[Connection]:
+        """For a write of one statement, which is a transaction by itself."""
+        with self._one_writer, self.reading() as connection:
+            yield connection
+
     async def direct(self) -> Direct:
         """A PostgreSQL connection of the caller's own, outside our pool."""
         return await _connect(self._parameters)

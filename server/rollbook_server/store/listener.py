@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import psycopg
 
-from rollbook_server.store.append import CHANNEL
+from rollbook_server.store.append_postgres import CHANNEL
 from rollbook_server.store.database import Database
 from rollbook_server.telemetry import log
 

@@ -10,7 +10,7 @@ from rollbook_server.arrays import json_array
 from rollbook_server.store.rows import Rows, Target
 
 _CASTS = {str: "", int: "::int8", bool: "::bool"}
-_ROWS_A_STATEMENT = 100
+ROWS_A_STATEMENT = 100
 
 
 def write_rows(connection: Connection, rows: Rows) -> None:
@@ -32,15 +32,17 @@ def postgres_write(target: Target, parameter: str, where: str = "true") -> str:
         for place, name in enumerate(target.columns)
     )
     items = f"jsonb_array_elements(CAST(convert_from({parameter}, 'UTF8') AS jsonb))"
-    return _write(target, f"SELECT * FROM (SELECT {values} FROM {items} AS v) AS new WHERE {where}")
+    return write_sql(
+        target, f"SELECT * FROM (SELECT {values} FROM {items} AS v) AS new WHERE {where}"
+    )
 
 
 def _sqlite_writes(rows: Rows) -> Iterator[tuple[str, tuple[object, ...]]]:
     """Many rows to a statement: `executemany` would wait for the interpreter after each row, with
     the file locked."""
     for target, values in rows.items():
-        for start in range(0, len(values), _ROWS_A_STATEMENT):
-            some = values[start : start + _ROWS_A_STATEMENT]
+        for start in range(0, len(values), ROWS_A_STATEMENT):
+            some = values[start : start + ROWS_A_STATEMENT]
             yield _sqlite_write(target, len(some)), tuple(chain.from_iterable(some))
 
 
@@ -49,10 +51,10 @@ def _sqlite_write(target: Target, count: int) -> str:
     row = f"({','.join('?' * len(target.columns))})"
     values = f"VALUES {','.join([row] * count)}"
     # SQLite would scan the table for keys that are bare VALUES.
-    return _write(target, f"SELECT * FROM ({values})" if target.action == "delete" else values)
+    return write_sql(target, f"SELECT * FROM ({values})" if target.action == "delete" else values)
 
 
-def _write(target: Target, source: str) -> str:
+def write_sql(target: Target, source: str) -> str:
     table, key = target.table.name, ", ".join(target.key)
     if target.action == "delete":
         return f"DELETE FROM {table} WHERE ({key}) IN ({source})"
