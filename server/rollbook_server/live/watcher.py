@@ -92,11 +92,13 @@ class Watcher:
             except Exception as error:
                 log.warning("poll_failed", cause=str(error))
                 continue
-            # One that has moved meanwhile was at the head a moment ago. The next poll will tell.
+            # One that has moved meanwhile was at the head a moment ago, and one with a command
+            # under way finds out by itself. The next poll will tell.
             self._wake(
                 each.id
                 for each in watched
                 if each.current.head.hash == before[each.id] != stored.get(each.id)
+                and not each.turn.locked()
             )
 
 
