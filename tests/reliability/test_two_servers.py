@@ -4,7 +4,8 @@ import psycopg
 import pytest
 
 from tests.reliability.probes import at_once, closing, given, metric
-from tests.support.server import Member, ok, refusal, rollbook, until
+from tests.support.postgres import new_database
+from tests.support.server import Member, Server, ok, refusal, rollbook, until
 from tests.support.witnesses import Puppet, PythonWitness
 
 
@@ -124,6 +125,34 @@ def test_a_watcher_whose_listening_connection_was_cut_catches_up(pair):
         # Nothing is asked of the watcher's server, for any request would bring it up to date.
         assert "hero" in watcher.reach(gm.through(pair[1]).seq).state["characters"]
         until(both_listen)
+
+
+def test_a_lone_server_notifies_nobody_until_another_arrives(postgres, tmp_path):
+    with (
+        new_database(postgres) as url,
+        Server(url, tmp_path, poll_seconds=3600) as first,
+        psycopg.connect(url, autocommit=True) as admin,
+    ):
+        gm, ana, *_ = first.new_table()
+        admin.execute("LISTEN rollbook")
+
+        def is_notified():
+            gm.give("RollDice", expression="d6")
+            # Notifications come in the order of their commits, so ours is the last.
+            admin.execute("NOTIFY rollbook, 'test '")
+            heard = []
+            while "test " not in heard:
+                heard += [each.payload for each in admin.notifies(timeout=30, stop_after=1)]
+            return any(gm.session in each for each in heard)
+
+        until(lambda: not is_notified())
+        with Server(url, tmp_path, poll_seconds=3600) as second:
+            until(is_notified)
+            with ana.through(second).socket() as there, ana.socket() as here:
+                hero(gm)
+                assert "hero" in there.reach(gm.seq).state["characters"]
+                ack = gm.through(second).give("ApplyDamage", target="hero", amount=3)
+                assert here.reach(ack["seq"]).state["characters"]["hero"]["sdc"] == 7
 
 
 def test_an_idle_session_leaves_memory_and_comes_back_as_it_was(pair):

@@ -1,7 +1,6 @@
 """The one place where a server's parts are wired together, and where commands come in."""
 
 import asyncio
-import secrets
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -23,6 +22,7 @@ from rollbook_server.settings import Settings
 from rollbook_server.store.batcher import Batchers
 from rollbook_server.store.creation import SessionCreator, new_command_id
 from rollbook_server.store.database import Database
+from rollbook_server.store.listener import Listener
 from rollbook_server.store.sessions import Ticket
 from rollbook_server.telemetry import COMMAND_SECONDS, COMMANDS, SESSIONS
 
@@ -35,12 +35,11 @@ class Services:
     ) -> None:
         self.settings, self.database, self.signer, self.packs = settings, database, signer, packs
         self.rules, self.limits = packs.rules, settings.limits
-        # It signs this server's notifications.
-        name = secrets.token_hex(8)
-        self._batchers = Batchers(database, name)
+        listener = Listener(database)
+        self._batchers = Batchers(database, listener)
         self.sessions = Sessions(database, self._batchers, self.rules, settings)
         self.creator = SessionCreator(database, signer.key, self.limits, self.rules)
-        self._watcher = Watcher(self.sessions, settings, name)
+        self._watcher = Watcher(self.sessions, settings, listener)
         self._trailer = Trailer(database, self.rules, self._is_busy)
         self.witnesses = Witnesses(database, settings, signer)
         self.draining = False

@@ -13,15 +13,15 @@ from rollbook_server.live.session import LiveSession
 from rollbook_server.live.sessions import Sessions
 from rollbook_server.settings import Settings
 from rollbook_server.store.database import StoreDown
-from rollbook_server.store.listener import listen
+from rollbook_server.store.listener import Listener
 from rollbook_server.store.news import News, NewsReader
 from rollbook_server.store.sessions import read_hashes
 from rollbook_server.telemetry import log
 
 
 class Watcher:
-    def __init__(self, sessions: Sessions, settings: Settings, server: str) -> None:
-        self._sessions, self._settings, self._server = sessions, settings, server
+    def __init__(self, sessions: Sessions, settings: Settings, listener: Listener) -> None:
+        self._sessions, self._settings, self._listener = sessions, settings, listener
         self._tasks: list[asyncio.Task[None]] = []
         self._catching_up: dict[str, asyncio.Task[None]] = {}
         self._woken: set[str] = set()
@@ -30,9 +30,8 @@ class Watcher:
         self._news = NewsReader(sessions.database) if sessions.database.is_postgres else None
 
     def start(self) -> None:
-        self._tasks += map(asyncio.create_task, [self._poll(), self._read_news()])
-        if (database := self._sessions.database).is_postgres:
-            self._tasks.append(asyncio.create_task(listen(database, self._server, self._wake)))
+        jobs = [self._poll(), self._read_news(), self._listener.run(self._wake)]
+        self._tasks += map(asyncio.create_task, jobs)
 
     async def stop(self) -> None:
         for task in self._tasks:

@@ -12,10 +12,10 @@ from psycopg.pq import Format
 from rollbook_server.arrays import json_array
 from rollbook_server.store.append import Append
 from rollbook_server.store.database import Database, Direct, store_errors
+from rollbook_server.store.listener import CHANNEL, Listener
 from rollbook_server.store.rows import Target, joined
 from rollbook_server.store.writing import postgres_write
 
-CHANNEL = "rollbook"
 # A commit that weighs more is encoded in a thread.
 _HEAVY = 2**18
 # A plan that is made while the tables are empty must still suit them when they are full.
@@ -26,7 +26,7 @@ _PLANNING = {
     "jit": "off",
     "plan_cache_mode": "force_generic_plan",
 }
-Parameters = list[str | bytes | bytearray]
+Parameters = list[str | bytes | bytearray | None]
 Result = AsyncCursor[tuple[object, ...]]
 
 
@@ -42,8 +42,8 @@ class _Uncopied(Dumper):
 class PostgresWriter:
     """A whole batch is one statement: one round trip, and no lock is held while we are away."""
 
-    def __init__(self, database: Database, server: str) -> None:
-        self._database, self._server = database, server
+    def __init__(self, database: Database, listener: Listener) -> None:
+        self._database, self._listener = database, listener
         self._connection: Direct | None = None
 
     async def write(self, batch: Sequence[Append]) -> set[str]:
@@ -63,7 +63,8 @@ class PostgresWriter:
         targets = tuple(sorted(rows, key=lambda each: (each.table.name, each.action)))
         claims = msgspec.json.encode([each.claim() for each in batch]).decode()
         written = [json_array(rows[each]) for each in targets]
-        return _statement(targets), [claims, *written, self._server]
+        sender = None if self._listener.is_alone else self._listener.name
+        return _statement(targets), [claims, *written, sender]
 
     async def _connect(self) -> Direct:
         connection = await self._database.direct()
@@ -124,6 +125,7 @@ def _statement(targets: tuple[Target, ...]) -> str:
             FROM claims WHERE sessions.id = claims.session AND sessions.hash = claims.old_hash
             RETURNING sessions.id
         ){writes}
-        SELECT ids, pg_notify('{CHANNEL}', CAST(%s AS text) || ' ' || ids)
-        FROM (SELECT coalesce(string_agg(id, ' '), '') AS ids FROM won) AS winners
+        SELECT ids, CASE WHEN name IS NOT NULL THEN pg_notify('{CHANNEL}', name || ' ' || ids) END
+        FROM (SELECT coalesce(string_agg(id, ' '), '') AS ids FROM won) AS winners,
+             CAST(%s AS text) AS name
     """

@@ -6,6 +6,7 @@ from rollbook_server.store.append import Append, Writer
 from rollbook_server.store.append_postgres import PostgresWriter
 from rollbook_server.store.append_sqlite import SqliteWriter
 from rollbook_server.store.database import Database, StoreDown
+from rollbook_server.store.listener import Listener
 from rollbook_server.telemetry import BATCH_SIZE
 
 # That many session ids fit in one notification.
@@ -18,9 +19,11 @@ _TURNS = 2
 Waiting = tuple[Append, asyncio.Future[bool]]
 
 
-def writer_for(database: Database, server: str = "") -> Writer:
-    """`server` signs the notifications, so that a server can pass over its own."""
-    return PostgresWriter(database, server) if database.is_postgres else SqliteWriter(database)
+def writer_for(database: Database, listener: Listener | None = None) -> Writer:
+    """`listener` is this server's. It signs the notifications, so as to pass over its own."""
+    if database.is_postgres:
+        return PostgresWriter(database, listener or Listener(database))
+    return SqliteWriter(database)
 
 
 async def _gather() -> None:
@@ -87,8 +90,8 @@ class AppendBatcher:
 class Batchers:
     """Large commits go by a connection of their own, so that small ones do not wait for them."""
 
-    def __init__(self, database: Database, server: str) -> None:
-        self._small, self._large = (AppendBatcher(writer_for(database, server)) for _ in range(2))
+    def __init__(self, database: Database, listener: Listener) -> None:
+        self._small, self._large = (AppendBatcher(writer_for(database, listener)) for _ in range(2))
 
     def append(self, append: Append) -> asyncio.Future[bool]:
         return (self._large if append.weight > _LARGE_BYTES else self._small).append(append)
