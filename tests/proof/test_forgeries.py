@@ -5,6 +5,7 @@ import pytest
 
 from rollbook_server.ledger.export import Unsound
 from rollbook_server.ledger.verify import Saved, verify_export, verify_head, verify_receipt
+from tests.proof.evening import set_up_battle
 from tests.proof.forger import Forger, real_key
 from tests.proof.forgeries import FORGERIES
 from tests.support.server import refusal, rollbook
@@ -126,8 +127,10 @@ def test_an_import_refuses_a_log_that_verifies_but_could_not_be_read(evening, fo
     assert server.as_host("GET", "/sessions").json() == before
 
 
-def test_replay_names_the_line_of_a_log_that_verifies_but_cannot_be_played(forge, tmp_path):
-    forger, file = forge(), tmp_path / "nonsense.jsonl"
+def test_replay_names_the_line_of_a_log_that_verifies_but_cannot_be_played(sqlite_server, tmp_path):
+    # Not the evening, in which the dice decide whether a later line needs the missing unit.
+    set_up_battle(gm := sqlite_server.new_session())
+    forger, file = Forger(gm.export(), real_key(sqlite_server), {}), tmp_path / "nonsense.jsonl"
     seq = forger.all("UnitsDeployed")[0]
     forger.data(seq).update(units=[])
     file.write_bytes(forger.export("m1"))

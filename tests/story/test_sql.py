@@ -11,11 +11,17 @@ from rollbook_server.tables import metadata
 from tests.frozen.test_releases import RELEASES, restore
 from tests.proof.evening import stored
 from tests.story.asking import story
+from tests.support.forked import Script
 from tests.support.server import Member, Server, until
 
 PAGE = (Path(__file__).parents[2] / "docs/sql.md").read_text(encoding="utf-8")
 SQL = dict(re.findall(r'```sql title="(\w+)"\n(.*?)```', PAGE, re.DOTALL))
 VIEWS = ("campaigns", "evenings", "rolls_in_effect", "damage_in_effect")
+# A server rests for seconds between two steps of the story, and the longer the slower its machine.
+TIRELESS = Script("""from rollbook_server.__main__ import main
+from rollbook_server.live import trailing
+trailing._REST, trailing._IDLE_SECONDS = 0, 0.1
+main()""")
 
 
 def caught_up(gm):
@@ -24,7 +30,7 @@ def caught_up(gm):
 
 
 def test_the_views_have_what_is_in_effect_with_its_outcome_and_dealer(database_url, tmp_path):
-    with Server(database_url, tmp_path) as server:
+    with Server(database_url, tmp_path, launcher=TIRELESS) as server:
         gm = server.new_session("Friday night")
         gm.give("DefineSpell", spell="zap", name="Zap", cost=1, effect={"damage": 2})
         mage = {"power_points": 9, "spells": {"zap": 60}}
@@ -54,7 +60,7 @@ def test_the_views_have_what_is_in_effect_with_its_outcome_and_dealer(database_u
 
 def test_an_old_database_gets_its_story_by_itself(database_url, tmp_path):
     seats = restore(RELEASES[0], database_url)
-    with Server(database_url, tmp_path) as server:
+    with Server(database_url, tmp_path, launcher=TIRELESS) as server:
         gm = Member(server, **seats["gm"]["seat"])
         caught_up(gm)
         items = story(gm, limit=1000)
