@@ -16,6 +16,7 @@ from bench.nuisances import NUISANCES, Job
 from bench.rounds import Round, play
 from rollbook_server.projections import SNAPSHOTS
 from rollbook_server.settings import Settings
+from rollbook_server.store.database import Database
 from rollbook_server.store.schema import events
 from rollbook_server.store.sizes import OctetLength
 
@@ -23,12 +24,14 @@ SLOWDOWN, GROWTH_MB = 5, 200
 # Well under what the tables can do, so that a wait shows as itself and not as a growing queue.
 TABLES, PACE = 4, 100
 UNDOS = 50
+WAL_SEGMENTS = 50
 
 
 def run(lab: Lab) -> None:
     for store in lab.plan.stores:
         with lab.rollbook(store, rate_limit=Settings.model_fields["rate_limit"].default) as server:
             crowd = Crowd(server, lab.plan.long_log)
+            _age(server.shelf.database)
             undo_kb = _stored_by_an_undo(crowd) / 1000
             idle = play(lab, server, server.lay(TABLES), 2 * lab.plan.seconds, PACE)
             rows = [["Nothing", "", *_latencies(idle), "", "", "", ""]]
@@ -46,6 +49,17 @@ def run(lab: Lab) -> None:
             ["The job", "Done", "p50, ms", "p99, ms", "Slowdown", "/healthz", "Growth, MB", "Met"],
             rows,
         )
+
+
+def _age(database: Database) -> None:
+    """A PostgreSQL that has been in use has WAL segments to recycle. A new one makes each as it is
+    needed, and every commit waits meanwhile."""
+    if database.is_postgres:
+        with database.reading() as connection:
+            for _ in range(WAL_SEGMENTS):
+                connection.execute(select(func.pg_logical_emit_message(False, "bench", "")))
+                connection.execute(select(func.pg_switch_wal()))
+            connection.exec_driver_sql("CHECKPOINT")
 
 
 def _latencies(played: Round) -> list[str]:
