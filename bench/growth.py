@@ -5,7 +5,7 @@ from functools import partial
 from bench import report
 from bench.contenders import TITLES, Laid
 from bench.lab import Lab
-from bench.rounds import Round, in_turn, median_rate, play
+from bench.rounds import Round, in_turn, median_rate, median_ratio, play
 
 REACH = 1.2
 # A long log takes seconds to copy, so that comparison has few tables, on both of its sides.
@@ -45,9 +45,9 @@ def run(lab: Lab) -> None:
         (f"From event {plan.events:,}, against from event 100", few, by_length),
         ("100 characters, against 10", plan.tables, by_party),
     ]:
-        small, large = median_rate(found["small"]), median_rate(found["large"])
-        figures = [f"{tables}", f"{small:,.0f}", f"{large:,.0f}"]
-        rows.append([what, *figures, *report.within(small / large, REACH)])
+        small, large = found["small"], found["large"]
+        figures = [f"{tables}", f"{median_rate(small):,.0f}", f"{median_rate(large):,.0f}"]
+        rows.append([what, *figures, *report.within(median_ratio(small, large), REACH)])
     report.table(
         "Growth",
         f"{TITLES[store]}: the median of {rounds} rounds of {seconds:g} s, taken in turn.",

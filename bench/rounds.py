@@ -85,6 +85,11 @@ def median_rate(rounds: Sequence[Round]) -> float:
     return median(each.rate for each in rounds)
 
 
+def median_ratio(rounds: Sequence[Round], others: Sequence[Round]) -> float:
+    """Each round against the one beside it, since a shared machine changes speed as it runs."""
+    return median(one.rate / other.rate for one, other in zip(rounds, others, strict=True))
+
+
 def timed(job: Callable[[], Result]) -> tuple[float, Result]:
     started = time.perf_counter()
     result = job()

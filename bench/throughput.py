@@ -1,6 +1,6 @@
 """Commands a second at full load, for Rollbook and its peers side by side."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
 from statistics import median
@@ -8,7 +8,7 @@ from statistics import median
 from bench import report
 from bench.contenders import STORES, TITLES
 from bench.lab import Lab
-from bench.rounds import Round, in_turn, median_rate, play
+from bench.rounds import Round, in_turn, median_rate, median_ratio, play
 
 # How many times each peer's rate Rollbook on PostgreSQL should reach.
 REACH = {"boardgame-postgres": 8, "boardgame-memory": 1, "colyseus": 1.4}
@@ -34,7 +34,7 @@ def run(lab: Lab) -> None:
         f"warm-up, the median of {plan.rounds} rounds of {plan.seconds:g} s, taken in turn.",
         ["Server", "Commands/s", "Range", "Rollbook on PostgreSQL against it", "Reach", "Met"],
         [
-            [TITLES[name], f"{median_rate(each):,.0f}", _range(each), *_verdict(lab, name)]
+            [TITLES[name], f"{median_rate(each):,.0f}", _range(each), *_verdict(rounds, name)]
             for name, each in rounds.items()
         ],
     )
@@ -51,10 +51,10 @@ def _range(rounds: Sequence[Round]) -> str:
     return f"{min(rates):,.0f} to {max(rates):,.0f}"
 
 
-def _verdict(lab: Lab, name: str) -> list[str]:
-    if name in STORES or "postgres" not in lab.full_load:
+def _verdict(rounds: Mapping[str, Sequence[Round]], name: str) -> list[str]:
+    if name in STORES or "postgres" not in rounds:
         return ["", "", ""]
-    ratio = lab.full_load["postgres"] / lab.full_load[name]
+    ratio = median_ratio(rounds["postgres"], rounds[name])
     return report.at_least(ratio, REACH[name]) if name in REACH else [f"{ratio:.2f}×", "none", ""]
 
 
