@@ -1,6 +1,7 @@
 """The parts that keep one table's work from holding up another's."""
 
 import asyncio
+import sys
 import threading
 from functools import partial
 from types import SimpleNamespace
@@ -18,6 +19,7 @@ from rollbook_server.live.updates import encode, view_json
 from rollbook_server.live.workers import Lane
 from rollbook_server.settings import Settings
 from rollbook_server.store.sessions import Ticket, token_hash
+from tests.support.server import Server
 
 
 async def until_started(started):
@@ -144,3 +146,14 @@ def test_a_large_view_is_the_same_when_it_is_encoded_in_pieces():
     state, member = table.state, table.state.table.members["m1"]
     assert len(msgspec.json.decode(encode(view(state, member)))["characters"]) == 150
     assert encode(view_json(state, member)) == encode(view(state, member))
+
+
+def test_a_first_command_and_a_first_read_wait_for_no_import(tmp_path):
+    launcher = [sys.executable, "-X", "importtime", "-m", "rollbook_server"]
+    with Server(f"sqlite:///{tmp_path}/log.db", tmp_path, launcher=launcher) as server:
+        at_start = server.log
+        gm = server.new_session()
+        gm.give("CreateCharacter", character="ogre", name="Ogre", hp="2d6")
+        assert "ogre" in gm.state()["characters"]
+        assert "import time:" in at_start
+        assert "import time:" not in server.log.removeprefix(at_start)
