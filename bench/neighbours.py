@@ -30,10 +30,10 @@ WAL_SEGMENTS = 50
 def run(lab: Lab) -> None:
     for store in lab.plan.stores:
         with lab.rollbook(store, rate_limit=Settings.model_fields["rate_limit"].default) as server:
-            crowd = Crowd(server, lab.plan.long_log)
             _age(server.shelf.database)
+            crowd = Crowd(server, lab.plan.long_log)
             undo_kb = _stored_by_an_undo(crowd) / 1000
-            idle = play(lab, server, server.lay(TABLES), 2 * lab.plan.seconds, PACE)
+            idle = _idle(lab, server)
             rows = [["Nothing", "", *_latencies(idle), "", "", "", ""]]
             report.note(" | ".join(rows[0]))
             for name, nuisance in NUISANCES.items():
@@ -60,6 +60,12 @@ def _age(database: Database) -> None:
                 connection.execute(select(func.pg_logical_emit_message(False, "bench", "")))
                 connection.execute(select(func.pg_switch_wal()))
             connection.exec_driver_sql("CHECKPOINT")
+
+
+def _idle(lab: Lab, server: Rollbook) -> Round:
+    """The middle one of three rounds. In a lone round, a stall of the disk would excuse any job."""
+    rounds = [play(lab, server, server.lay(TABLES), 2 * lab.plan.seconds, PACE) for _ in range(3)]
+    return sorted(rounds, key=lambda each: each.latency(99))[1]
 
 
 def _latencies(played: Round) -> list[str]:
