@@ -5,13 +5,14 @@ from contextlib import suppress
 
 import pytest
 from msgspec.structs import replace
-from sqlalchemy import update
+from sqlalchemy import delete, update
 
 from rollbook_domain.kernel.model.errors import Refusal
 from rollbook_server.live import timeline
-from rollbook_server.projections import SHEET_CHANGES, snapshots
+from rollbook_server.projections import LAGGING, SHEET_CHANGES, snapshots
+from rollbook_server.projections.projection import CHECKPOINTS
 from rollbook_server.store import lagging
-from rollbook_server.store.lagging import Indexer, behind
+from rollbook_server.store.lagging import Indexer, behind, follower_of
 from rollbook_server.store.projector import rebuild
 from tests.store.test_any_game_verifies import CAST, any_command, set_up
 from tests.support.packs import RULES
@@ -129,3 +130,18 @@ def test_a_rebuild_and_a_newer_version_each_write_the_index_anew(store):
         connection.execute(update(table).values(topic=-table.c.topic))
     indexer(session, replace(SHEET_CHANGES, version=SHEET_CHANGES.version + 1)).catch_up(now)
     assert store.dump(table) == right
+
+
+@pytest.mark.parametrize("projection", LAGGING, ids=lambda each: each.name)
+def test_rows_that_are_ahead_of_their_checkpoint_are_written_again(store, projection):
+    session = store.new_session()
+    set_up(session)
+    follower = follower_of(projection, store.database, session.log)
+    follower.catch_up(session.current.state)
+    right = store.dump(*projection.tables)
+    with store.database.writing() as connection:
+        connection.execute(delete(CHECKPOINTS))
+    follower.catch_up(session.current.state)
+    assert store.dump(*projection.tables) == right
+    assert any(right.values())
+    assert behind(store.database, projection) == {}

@@ -187,7 +187,8 @@ class Indexer(_Stepper[LaggingIndex]):
             return
         commits = list(log.commits_after(log.state_at(old.seq), min(old.seq + STEP, now.seq)))
         found = [row for each in commits for row in index.rows(each)]
-        rows = rows_for("insert", index.table, log.session, found)
+        # A database that was copied table by table may have rows ahead of their checkpoint.
+        rows = rows_for("upsert", index.table, log.session, found)
         self._write(old, replace(old, seq=commits[-1].head.seq), (), rows)
 
 

@@ -62,5 +62,5 @@ def write_sql(target: Target, source: str) -> str:
     sql = f"INSERT INTO {table} ({', '.join(names)}) {source}"
     if target.action == "upsert":
         changes = ", ".join(f"{name} = excluded.{name}" for name in names[len(target.key) :])
-        sql += f" ON CONFLICT ({key}) DO UPDATE SET {changes}"
+        sql += f" ON CONFLICT ({key}) DO " + (f"UPDATE SET {changes}" if changes else "NOTHING")
     return sql
