@@ -71,7 +71,7 @@ def run(
         timeout_graceful_shutdown=_CLOSE_SECONDS,
     )
     # A busy thread hands the interpreter back sooner. Much less, and the loop must do so too often.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0002)
     # uvicorn raises the signal again once it has stopped. A clean stop should exit with 0.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: None)
