@@ -4,14 +4,13 @@ import json
 import subprocess
 from collections.abc import Sequence
 from functools import partial
-from operator import truediv
 from statistics import median
 
 from bench import install, report
 from bench.contenders import TITLES
 from bench.generator import Failed
 from bench.lab import Lab
-from bench.rounds import in_turn, play
+from bench.rounds import Round, in_turn, median_rate, median_ratio, play
 from bench.tables import Table
 
 _COUNTS, _TABLES = (0, 1, 3), 10
@@ -47,22 +46,22 @@ def _unwitnessed(lab: Lab, store: str) -> None:
     with lab.rollbook(store) as server:
         tables = {option: server.lay(_TABLES) for option in ("off", "when_present")}
 
-        def one_round(option: str) -> float:
+        def one_round(option: str) -> Round:
             played = play(lab, server, tables[option], plan.seconds / 8)
             tables[option] = [server.as_it_stands(each) for each in tables[option]]
-            return played.rate
+            return played
 
         for option, laid in tables.items():
             for table in [each.table for each in laid if each.table]:
                 server.gm(table).give("SetOptions", witnesses=option)
             tables[option] = [server.as_it_stands(each) for each in laid]
         off, ready = in_turn(rounds, {each: partial(one_round, each) for each in tables}).values()
-    slowdown = median(map(truediv, off, ready))
+    rates = [f"{median_rate(each):,.0f}" for each in (off, ready)]
     report.table(
         "Tables with no witness",
         f"{TITLES[store]}, {_TABLES} tables at full load: the median of {rounds} pairs of rounds.",
         ["`off`, commands/s", "`when_present`, commands/s", "Slowdown", "Aim", "Met"],
-        [[f"{median(off):,.0f}", f"{median(ready):,.0f}", *report.within(slowdown, 1.03)]],
+        [[*rates, *report.within(median_ratio(off, ready), 1.03)]],
     )
 
 
