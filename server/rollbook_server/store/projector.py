@@ -18,7 +18,7 @@ from rollbook_server.store.schema import sessions
 from rollbook_server.store.writing import write_rows
 
 # Entries to a write: small enough that the tables in play hardly wait for one.
-_CHUNK = 500
+_CHUNK = 200
 
 
 def project(
