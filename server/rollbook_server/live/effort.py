@@ -31,16 +31,18 @@ class Effort:
     def is_heavy(self, sockets: int) -> bool:
         return sockets > _MANY_SOCKETS or time.monotonic() < self._slow_until
 
-    async def run(self, order: Order, sockets: int, steps: Steps[Result]) -> Result:
-        command, started = order.command, time.monotonic()
-        if (
-            command.reads_past
+    def is_light(self, order: Order, sockets: int) -> bool:
+        return not (
+            order.command.reads_past
             or len(order.sent) > _LONG_COMMAND
-            or command.repeats() > _MANY_REPEATS
+            or order.command.repeats() > _MANY_REPEATS
             or self.is_heavy(sockets)
-        ):
+        )
+
+    async def run(self, steps: Steps[Result], *, light: bool) -> Result:
+        if not light:
             return await self._lane.decide(partial(self._timed, steps))
-        if _CONVOYS.is_worth_joining() and started > self._timed_until:
+        if _CONVOYS.is_worth_joining() and time.monotonic() > self._timed_until:
             return await _CONVOYS.join(steps, self._suspect)
         return self._timed(steps)
 

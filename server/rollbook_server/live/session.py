@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from contextlib import nullcontext
 from functools import partial
 
 from msgspec import Struct
@@ -27,6 +28,7 @@ from rollbook_server.live.subscriber import Close, Subscriber, holder
 from rollbook_server.live.subscribers import Prepared, Subscribers
 from rollbook_server.live.updates import encode
 from rollbook_server.live.workers import DECIDING, Lane
+from rollbook_server.priority import PRIORITY
 from rollbook_server.settings import Settings
 from rollbook_server.store.append import Append
 from rollbook_server.store.batcher import Batchers
@@ -94,13 +96,8 @@ class LiveSession:
             setbacks: list[Exception | None] = []
             while len(setbacks) < _MOST_TRIES:
                 try:
-                    steps = self._decide(self._actor(ticket), order, extras)
-                    after, append, prepared = await self.effort.run(
-                        order, len(self.subscribers), steps
-                    )
-                    if await self._batchers.append(append):
-                        self.advance(after, prepared, sender, order)
-                        return prepared.commit.records
+                    if records := await self._try(self._actor(ticket), order, extras, sender):
+                        return records
                     CONFLICTS.inc()
                     setbacks.append(None)
                 except (Refusal, StoreDown, StoreFull) as error:
@@ -110,6 +107,19 @@ class LiveSession:
                         sender.outlet.write(encode(ack_of(order, earlier)))
                     return earlier
         raise Uncertain("contended", "Other servers kept getting in first. Send it again.")
+
+    async def _try(
+        self, actor: Member, order: Order, extras: Extras, sender: Subscriber | None
+    ) -> list[Record] | None:
+        """Its commit, or None if its append has lost."""
+        light = self.effort.is_light(order, len(self.subscribers))
+        with PRIORITY if light else nullcontext():
+            steps = self._decide(actor, order, extras)
+            after, append, prepared = await self.effort.run(steps, light=light)
+            if not await self._batchers.append(append):
+                return None
+            self.advance(after, prepared, sender, order)
+            return prepared.commit.records
 
     def _actor(self, ticket: Ticket | None) -> Member:
         actor = HOST if ticket is None else holder(self.state, ticket)

@@ -13,6 +13,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import TypeVar
 
+from rollbook_server.priority import PRIORITY
+
 Result = TypeVar("Result")
 
 
@@ -31,7 +33,9 @@ class Pool:
         self._executor = ThreadPoolExecutor(threads, name, behind_the_loop, (niceness,))
 
     def run(self, job: Callable[[], Result]) -> asyncio.Future[Result]:
-        return asyncio.get_running_loop().run_in_executor(self._executor, job)
+        return asyncio.get_running_loop().run_in_executor(
+            self._executor, PRIORITY.in_background, job
+        )
 
 
 DECIDING, READING, COPYING = Pool(3, "deciding"), Pool(3, "reading", 5), Pool(2, "copying")
