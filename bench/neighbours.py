@@ -1,5 +1,6 @@
 """How other tables fare while one, at every limit, asks for all that it may."""
 
+import os
 import re
 import time
 from functools import partial
@@ -25,6 +26,7 @@ SLOWDOWN, GROWTH_MB = 5, 200
 TABLES, PACE = 4, 100
 UNDOS = 50
 WAL_SEGMENTS = 50
+_LATENCIES = {"p50, ms": 50, "p99, ms": 99, "Slowest, ms": 100}
 
 
 def run(lab: Lab) -> None:
@@ -46,7 +48,7 @@ def run(lab: Lab) -> None:
             f"fast as the default limits allow. Their p99 should stay within {SLOWDOWN} times its "
             f"idle one, and the server grow by under {GROWTH_MB} MB. There, an undo stores "
             f"{undo_kb:.1f} KB.",
-            ["The job", "Done", "p50, ms", "p99, ms", "Slowdown", "/healthz", "Growth, MB", "Met"],
+            ["The job", "Done", *_LATENCIES, "Slowdown", "/healthz", "Growth, MB", "Met"],
             rows,
         )
 
@@ -64,17 +66,20 @@ def _age(database: Database) -> None:
 
 def _idle(lab: Lab, server: Rollbook) -> Round:
     """The middle one of three rounds. In a lone round, a stall of the disk would excuse any job."""
+    os.sync()
     rounds = [play(lab, server, server.lay(TABLES), 2 * lab.plan.seconds, PACE) for _ in range(3)]
     return sorted(rounds, key=lambda each: each.latency(99))[1]
 
 
 def _latencies(played: Round) -> list[str]:
-    return [f"{played.latency(percentile):.1f}" for percentile in (50, 99)]
+    return [f"{played.latency(percentile):.1f}" for percentile in _LATENCIES.values()]
 
 
 def _beside(lab: Lab, server: Rollbook, crowd: Crowd, jobs: list[Job], idle: Round) -> list[str]:
     crowd.sit_down()
     process, tables = psutil.Process(server.pid), server.lay(TABLES)
+    # What the set-up and earlier jobs wrote must not reach the disk in this job's time.
+    os.sync()
     sizes, health = [process.memory_info().rss], set()
     done: list[object] = []
     errors: list[Exception] = []
