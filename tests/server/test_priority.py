@@ -13,12 +13,14 @@ from rollbook_server.arrays import MANY_ITEMS, json_array
 from rollbook_server.cli.common import opened
 from rollbook_server.live.seats import enter
 from rollbook_server.live.updates import view_json
+from rollbook_server.projections.packing import packed
 from rollbook_server.settings import Settings
 from tests.support.server import WAIT, command
 
 # Each is long work of one kind, given a member's seat.
 JOBS = {
     "reading entries": lambda seat: seat.log.commit_records(1),
+    "packing a snapshot": lambda seat: packed(seat.state),
     "encoding a view": lambda seat: view_json(seat.state, seat.member),
     "encoding an array": lambda _: json_array(range(2 * MANY_ITEMS)),
 }

@@ -10,6 +10,7 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
+from rollbook_domain.kernel.model.table import Dispute
 from rollbook_domain.kernel.views import view
 from rollbook_domain.testing import ANA, Table
 from rollbook_server.api.spacing import Spaced, Spacing
@@ -143,8 +144,11 @@ def test_a_token_joins_its_tables_queue_from_when_it_is_let_in_until_it_ends():
 
 def test_a_large_view_is_the_same_when_it_is_encoded_in_pieces():
     table = Table().given(("CreateCharacter", {"character": "rat", "name": "Rat", "copies": 150}))
-    state, member = table.state, table.state.table.members["m1"]
-    assert len(msgspec.json.decode(encode(view(state, member)))["characters"]) == 150
+    disputes = tuple(Dispute(seq, None, ANA, "Why?", seq + 1) for seq in range(250))
+    state = replace(table.state, table=replace(table.state.table, disputes=disputes))
+    member = state.table.members["m1"]
+    whole = msgspec.json.decode(encode(view(state, member)))
+    assert (len(whole["characters"]), len(whole["disputes"])) == (150, 250)
     assert encode(view_json(state, member)) == encode(view(state, member))
 
 

@@ -172,6 +172,7 @@ def test_any_mix_of_play_and_time_travel_matches_a_replay_from_the_start(
     database_url, snapshots, monkeypatch
 ):
     monkeypatch.setattr(projections.snapshots, "SNAPSHOT_EVERY", 25)
+    monkeypatch.setattr(projections.packing, "_PIECE_BYTES", 0)
     moves = ["play"] * 8 + ["correct"] * 3 + ["undo", "undo", "undo_to", "redo", "redo", "fork"]
     moves.append("shorten")
     accepted = set()

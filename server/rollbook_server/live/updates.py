@@ -34,13 +34,19 @@ def _encoded_list(values: Iterable[object]) -> list[Any]:
     return cast(list[Any], Raw(json_array(values)))
 
 
+def _encoded_items(part: dict[str, object] | tuple[object, ...]) -> object:
+    if isinstance(part, dict):
+        return {key: _encoded(item) for key, item in part.items()}
+    return _encoded_list(part)
+
+
 def view_json(state: State, member: Member) -> View:
     """Encoded already, it stands in for the view in whatever is encoded later."""
     seen = view(state, member)
     large = {
-        name: {key: _encoded(item) for key, item in part.items()}
+        name: _encoded_items(part)
         for name, part in asdict(seen).items()
-        if isinstance(part, dict) and len(part) > MANY_ITEMS
+        if isinstance(part, dict | tuple) and len(part) > MANY_ITEMS
     }
     return _encoded(replace(seen, **large))
 

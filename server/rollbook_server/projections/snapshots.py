@@ -1,17 +1,11 @@
 """The whole state every so often, so that no read replays much of the log."""
 
-import zlib
-from base64 import b64decode, b64encode
-
-import msgspec
-from msgspec import UNSET
-from msgspec.structs import replace
-
 from rollbook_domain.kernel.deciding.catalog import in_play
 from rollbook_domain.kernel.history.script import Corrected
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.rulebook import Rulebook, rulebook_of
 from rollbook_server.ledger.commits import Commit
+from rollbook_server.projections.packing import packed
 from rollbook_server.projections.projection import Projection
 from rollbook_server.tables import Values, table
 
@@ -31,17 +25,7 @@ def _rows(commit: Commit, session: str) -> list[Values]:
 
 
 def _row(state: State, session: str) -> Values:
-    playing, game = in_play(state), state.game
-    # Only this session's packs are written, so that others may come and go.
-    options = {each.key: getattr(game.options, each.field) for each in playing.options}
-    parts = {each.key: game.read(each) for each in playing.aggregates}
-    parts["options"] = {key: value for key, value in options.items() if value is not UNSET}
-    packed = b64encode(zlib.compress(msgspec.json.encode(replace(state, game=parts)))).decode()
-    return session, state.seq, _shape(playing.ids, rulebook_of(state)), packed
-
-
-def unpacked(text: str, rules: Rulebook) -> State:
-    return msgspec.json.decode(zlib.decompress(b64decode(text)), type=rules.State)
+    return session, state.seq, _shape(in_play(state).ids, rulebook_of(state)), packed(state)
 
 
 def _shape(packs: tuple[str, ...], rules: Rulebook) -> str:
