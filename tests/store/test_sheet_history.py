@@ -29,6 +29,7 @@ VALUES = [
 @pytest.fixture
 def store(database_url, monkeypatch):
     monkeypatch.setattr(lagging, "STEP", 9)
+    monkeypatch.setattr(lagging, "_ROWS_A_WRITE", 20)
     for module in (snapshots, timeline):
         monkeypatch.setattr(module, "SNAPSHOT_EVERY", 40)
     with Store(database_url) as store:
@@ -145,3 +146,19 @@ def test_rows_that_are_ahead_of_their_checkpoint_are_written_again(store, projec
     assert store.dump(*projection.tables) == right
     assert any(right.values())
     assert behind(store.database, projection) == {}
+
+
+def test_a_commit_that_changes_many_sheets_is_indexed_in_small_writes(store, monkeypatch):
+    session, sizes, write_rows = store.new_session(), [], lagging.write_rows
+    session.give("CreateCharacter", character="rat", name="Rat", copies=45)
+    session.give("Undo")
+
+    def counting(connection, rows):
+        sizes.append(sum(map(len, rows.values())))
+        write_rows(connection, rows)
+
+    monkeypatch.setattr(lagging, "write_rows", counting)
+    indexer(session).catch_up(session.current.state)
+    assert max(sizes) == 20
+    # Each rat comes and goes, and each of those is filed under two topics.
+    assert len(store.dump(SHEET_CHANGES.table)["sheet_changes"]) == 45 * 2 * 2

@@ -7,6 +7,8 @@ an append is: a step counts only if the checkpoint has not moved since it was re
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from functools import partial
+from itertools import islice
 from typing import Generic, TypeVar
 
 import msgspec
@@ -19,6 +21,7 @@ from rollbook_domain.kernel.deciding.catalog import in_play
 from rollbook_domain.kernel.model.ranges import Ranges, holds, without
 from rollbook_domain.kernel.model.state import State
 from rollbook_server.ledger.codec import Record
+from rollbook_server.priority import give_way
 from rollbook_server.projections.projection import (
     CHECKPOINTS,
     Lagging,
@@ -35,6 +38,7 @@ from rollbook_server.tables import Row
 
 # Entries to a step: few enough that, on SQLite, the tables in play hardly wait for its write.
 STEP = 400
+_ROWS_A_WRITE = 1_000
 # A range takes queries of its own, which cost about as much as this many entries.
 _RANGE_COST = 20
 
@@ -185,11 +189,16 @@ class Indexer(_Stepper[LaggingIndex]):
         if old.version < index.version:
             self._write(old, Checkpoint(index.version), ((1, old.seq),), {})
             return
-        commits = list(log.commits_after(log.state_at(old.seq), min(old.seq + STEP, now.seq)))
-        found = [row for each in commits for row in index.rows(each)]
-        # A database that was copied table by table may have rows ahead of their checkpoint.
-        rows = rows_for("upsert", index.table, log.session, found)
-        self._write(old, replace(old, seq=commits[-1].head.seq), (), rows)
+        last = log.entry(min(old.seq + STEP, now.seq)).last
+        commits = log.commits_after(log.state_at(old.seq), last)
+        found = (row for each in commits for row in index.rows(each))
+        # One short undo can give thousands of rows. Those that do not fit in one write go ahead of
+        # the checkpoint, and are written again if the step is cut short.
+        as_rows = partial(rows_for, "upsert", index.table, log.session)
+        while len(some := [*islice(found, _ROWS_A_WRITE)]) == _ROWS_A_WRITE:
+            self._write(old, old, (), as_rows(some))
+            give_way()
+        self._write(old, replace(old, seq=last), (), as_rows(some))
 
 
 def follower_of(projection: Lagging, database: Database, log: StoredLog) -> Follower | Indexer:
