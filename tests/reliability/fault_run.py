@@ -21,7 +21,6 @@ POSTGRES_FAULTS = (
     *WITNESS_FAULTS,
 )
 SQLITE_FAULTS = ("kill", "stall", *WITNESS_FAULTS)
-_PATIENCE_SECONDS = 5
 
 
 def fault_run(store, faults, seed, folder, report=lambda fault, seconds: None):
@@ -101,19 +100,10 @@ class _Run:
     def await_play(self):
         """Everyone gets further answers: after a fault, play goes on."""
         wanted = {player: player.answered + 3 for player in self.players}
-        patience = time.monotonic() + _PATIENCE_SECONDS
-
-        def all_answered():
-            done = [player for player in wanted if player.answered >= wanted[player]]
-            # Servers take no turns. On a busy machine, one may lose every race for a table.
-            for player in done if time.monotonic() > patience else ():
-                player.giving_way = True
-            return len(done) == len(wanted)
-
-        until(all_answered, "every player to be answered")
-        self.counts["gave_way"] += any(player.giving_way for player in wanted)
-        for player in wanted:
-            player.giving_way = False
+        until(
+            lambda: all(player.answered >= count for player, count in wanted.items()),
+            "every player to be answered",
+        )
 
     def last_words(self):
         """The end of each server's log, and of what each player was sent."""

@@ -36,7 +36,6 @@ class Player(threading.Thread):
         self.acked, self.refused, self.hashes, self.counts = {}, {}, {}, Counter()
         self.socket = _Resuming(_dial(member), {"token": member.token})
         self.stopping, self.stalling = threading.Event(), threading.Event()
-        self.giving_way = False
         self.error, self._stalled, self._moving = None, [], []
 
     @property
@@ -48,8 +47,6 @@ class Player(threading.Thread):
     def run(self):
         try:
             while not self.stopping.wait(self._random.uniform(0, 0.06)):
-                if self.giving_way:
-                    continue
                 if self._moving:
                     self.socket.connection.close()
                 self._settle(self._next_command())

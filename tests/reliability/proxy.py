@@ -2,6 +2,7 @@
 
 import socket
 import threading
+import time
 from contextlib import suppress
 
 from sqlalchemy import make_url
@@ -38,7 +39,7 @@ class Proxy:
         self.port = self._listener.getsockname()[1]
         through = url.set(host="127.0.0.1", port=self.port)
         self.url = through.update_query_dict({"sslmode": "disable"}).render_as_string(False)
-        self._cuts, self._open = [], set()
+        self._cuts, self._open, self._delay = [], set(), 0
         self._refusing = self._freezing = False
         self._flowing, self.holds_an_append = threading.Event(), threading.Event()
         self._flowing.set()
@@ -75,8 +76,13 @@ class Proxy:
         """The reads that a command makes first still go through."""
         self._freezing = True
 
+    def delay_appends(self, seconds):
+        """As a server that is further from the database than another."""
+        self._delay = seconds
+
     def mend(self):
         self._refusing = self._freezing = False
+        self._delay = 0
         self._flowing.set()
 
     def _accept(self):
@@ -103,6 +109,8 @@ class Proxy:
                     self.freeze()
                     self.holds_an_append.set()
                 self._flowing.wait()
+                if _APPEND in data:
+                    time.sleep(self._delay)
                 if _APPEND in data and self._cuts:
                     data = _whole(data, server)
                     doomed.append(cut := self._cuts.pop(0))

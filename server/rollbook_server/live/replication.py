@@ -30,7 +30,7 @@ class Replicator:
         self._news = NewsReader(sessions.database) if sessions.database.is_postgres else None
 
     def start(self) -> None:
-        jobs = [self._poll(), self._read_news(), self._listener.run(self._wake)]
+        jobs = [self._poll(), self._read_news(), self._listener.run(self._wake, self._give_way)]
         self._tasks += map(asyncio.create_task, jobs)
 
     async def stop(self) -> None:
@@ -41,15 +41,23 @@ class Replicator:
 
     def _wake(self, session_ids: Iterable[str]) -> None:
         self._sessions.commits.send()
-        self._woken.update([each for each in session_ids if each in self._sessions.loaded])
-        if self._woken:
+        for session in self._loaded(session_ids):
+            session.right_of_way.another_has_appended()
+            self._woken.add(session.id)
             self._has_woken.set()
+
+    def _give_way(self, session_ids: Iterable[str]) -> None:
+        for session in self._loaded(session_ids):
+            session.right_of_way.another_has_asked()
+
+    def _loaded(self, session_ids: Iterable[str]) -> list[LiveSession]:
+        return [each for key in session_ids if (each := self._sessions.loaded.get(key))]
 
     async def _read_news(self) -> None:
         """Sessions that are woken while one query is out share the next."""
         while await self._has_woken.wait():
             self._has_woken.clear()
-            woken = [each for key in self._woken if (each := self._sessions.loaded.get(key))]
+            woken = self._loaded(self._woken)
             self._woken.clear()
             light = [each for each in woken if not each.effort.is_heavy(len(each.subscribers))]
             known, news = {each.id: each.current.head for each in light}, {}

@@ -33,6 +33,7 @@ from rollbook_server.ledger.entry import Head
 from rollbook_server.ledger.seeds import Pending
 from rollbook_server.live.errors import Uncertain
 from rollbook_server.live.frames import Reject, ack_of
+from rollbook_server.live.right_of_way import RightOfWay
 from rollbook_server.live.subscribers import Close, Prepared, Subscriber, Subscribers
 from rollbook_server.live.tickets import require_holder
 from rollbook_server.live.updates import encode
@@ -85,6 +86,7 @@ class LiveSession:
         self.retired = False
         # One at a time of each: its commands, and its forks.
         self.turn, self.copying = asyncio.Lock(), asyncio.Lock()
+        self.right_of_way = RightOfWay(partial(batchers.ask_for_turn, self.id))
         self._batchers, self.limits = batchers, limits
 
     @property
@@ -105,6 +107,9 @@ class LiveSession:
         """
         async with self.turn:
             self.used_at = time.monotonic()
+            # No server can have a turn until a declared roll is finished.
+            if not self.state.witnessing.declared:
+                await self.right_of_way.give_way()
             setbacks: list[Exception | None] = []
             while len(setbacks) < _MOST_TRIES:
                 try:
@@ -114,7 +119,6 @@ class LiveSession:
                         return _acknowledged(submission, earlier, sender, self.current.state)
                     if entries := await self._try(self._actor(ticket), submission, extras, sender):
                         return entries
-                    CONFLICTS.inc()
                     setbacks.append(None)
                 except (Refusal, StoreDown, StoreFull) as error:
                     setbacks.append(error)
@@ -130,7 +134,10 @@ class LiveSession:
         steps = self._decide(actor, submission, extras)
         after, append, prepared = await self.effort.run(steps, light=light)
         if not await self._batchers.append(append):
+            CONFLICTS.inc()
+            await self.right_of_way.lost()
             return None
+        self.right_of_way.won()
         self.advance(after, prepared, sender, submission)
         return prepared.commit.entries
 

@@ -166,7 +166,7 @@ class Batchers:
     """Large commits go by a connection of their own, so that small ones do not wait for them."""
 
     def __init__(self, database: Database, listener: Listener) -> None:
-        self.commits = Broadcast()
+        self.commits, self.ask_for_turn = Broadcast(), listener.ask_for_turn
         self._small, self._large = (
             AppendBatcher(writer_for(database, listener), self.commits.send) for _ in range(2)
         )

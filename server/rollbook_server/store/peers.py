@@ -23,6 +23,9 @@ from rollbook_server.telemetry import log
 CHANNEL = "rollbook"
 # Every listener holds this advisory lock shared, so one that can also take it whole is alone.
 _PRESENCE = int.from_bytes(b"listener")
+_TURN = "turn"
+
+Hear = Callable[[list[str]], None]
 
 
 def announce(connection: Connection, session: str) -> None:
@@ -33,25 +36,36 @@ def announce(connection: Connection, session: str) -> None:
 
 class Listener:
     """A notification is its sender's `name`, and then a space and the sessions that have moved.
-    The name by itself says that the sender has begun to listen."""
+    With `turn` before them, it asks for a turn at those. The name by itself says that the sender
+    has begun to listen."""
 
     def __init__(self, database: Database) -> None:
         self._database, self.name = database, secrets.token_hex(8)
         # While no other server is known to listen, appends are spared their notifications.
         self.is_alone = False
 
-    async def run(self, wake: Callable[[list[str]], object]) -> None:
+    def ask_for_turn(self, session: str) -> None:
+        if self._database.is_postgres:
+            asking = func.pg_notify(CHANNEL, f"{self.name} {_TURN} {session}")
+            with self._database.writing() as connection:
+                connection.execute(select(asking))
+
+    async def run(self, moved: Hear, turn_asked: Hear) -> None:
         """Runs until it is cancelled, if it can at all. What it misses, the slow poll finds."""
         while self._database.can_listen:
             try:
                 async with await self._database.for_listening() as connection:
                     await self._arrive(connection)
                     async for notice in connection.notifies():
-                        sender, space, moved = notice.payload.partition(" ")
-                        if sender != self.name and space:
-                            wake(moved.split())
-                        elif sender != self.name:
+                        sender, *told = notice.payload.split(" ")
+                        if sender == self.name:
+                            continue
+                        if not told:
                             self.is_alone = False
+                        elif told[0] == _TURN:
+                            turn_asked(told[1:])
+                        else:
+                            moved(told)
             except psycopg.Error as error:
                 self.is_alone = False
                 log.warning("listener_cut_off", cause=type(error).__name__)
