@@ -173,6 +173,7 @@ def _lines(sheet: Character, changes: SheetChanges) -> dict[str, int | str | Non
     for name in changes.attacks:
         if attack := sheet.attacks.get(name):
             facts = [f"{attack.damage} damage", "ranged" if attack.ranged else "melee"]
+            facts += [f"spends {attack.spends}"] if attack.spends else []
             lines[f"attack {name}"] = ", ".join([*facts, *map(signed, attack.modifiers)])
     return lines
 

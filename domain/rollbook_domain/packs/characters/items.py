@@ -114,7 +114,7 @@ def _held(sheet: Character, name: str, more: int) -> int:
     return held
 
 
-def _lose(play: Play, sheet: Character, item: str, count: int, other: str | None = None) -> str:
+def lose(play: Play, sheet: Character, item: str, count: int, other: str | None = None) -> str:
     """Gives the item's name as the sheet spelled it."""
     name = spelled(item, sheet.items)
     if name not in sheet.items:
@@ -149,7 +149,7 @@ class TakeItem(OnKeptSheets, frozen=True, kw_only=True):
 
     def decide(self, play: Play) -> None:
         for sheet in self.found(play):
-            _lose(play, sheet, self.item, self.count)
+            lose(play, sheet, self.item, self.count)
 
 
 class PassItem(Command, frozen=True):
@@ -179,7 +179,7 @@ class PassItem(Command, frozen=True):
     def decide(self, play: Play) -> None:
         [giver] = kept(play, self.target, ())
         taker = find_character(play, self.to)
-        name = _lose(play, giver, self.item, self.count, _in_sight(taker))
+        name = lose(play, giver, self.item, self.count, _in_sight(taker))
         note, source = giver.items[name].note, _in_sight(giver)
         if play.actor.role != "gm" and taker.owner != play.actor.id:
             _gain_as_gift(play, taker, name, self.count, note, source)

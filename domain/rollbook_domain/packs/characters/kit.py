@@ -88,7 +88,8 @@ def saved_attack(sheet: Character, attack: str) -> SavedAttack:
 
 class SaveAttack(ByCharacter, frozen=True):
     """Keeps an attack on the sheet under a name, for Attack's `using`. The modifiers are to hit.
-    It replaces any other of that name."""
+    It replaces any other of that name. `spends` names an item or a counter: each attack takes
+    one, and is refused when there is none."""
 
     by_hand = "modifier"
 
@@ -97,6 +98,7 @@ class SaveAttack(ByCharacter, frozen=True):
     damage: Amount
     ranged: bool = False
     modifiers: Modifiers = ()
+    spends: Name | None = None
 
     def modifies(self) -> bool:
         return any(each.value for each in self.modifiers)
@@ -108,7 +110,7 @@ class SaveAttack(ByCharacter, frozen=True):
     def decide(self, play: Play) -> None:
         old = act_as(play, self.character)
         read_amount(play, self.damage)
-        attack = SavedAttack(self.damage, self.ranged, declared(play, self.modifiers))
+        attack = SavedAttack(self.damage, self.ranged, declared(play, self.modifiers), self.spends)
         attacks = {**old.attacks, spelled(self.name, old.attacks): attack}
         play.require(
             len(attacks) <= max(_MOST_SAVED, len(old.attacks)),

@@ -69,11 +69,13 @@ class StandingModifier(Stored, frozen=True):
 
 
 class SavedAttack(Stored, frozen=True):
-    """A weapon or a move, ready for Attack's `using`. The modifiers are to hit."""
+    """A weapon or a move, ready for Attack's `using`. The modifiers are to hit. Each
+    attack takes one of the item or counter that it `spends`."""
 
     damage: Amount
     ranged: bool = False
     modifiers: Modifiers = ()
+    spends: Name | None = None
 
 
 class ConditionModifier(Stored, frozen=True):

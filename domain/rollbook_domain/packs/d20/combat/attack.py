@@ -27,6 +27,7 @@ from rollbook_domain.packs.characters.amounts import read_amount
 from rollbook_domain.packs.characters.conditions import CaughtOffGuard
 from rollbook_domain.packs.characters.kit import saved_attack
 from rollbook_domain.packs.characters.secrecy import reveal
+from rollbook_domain.packs.characters.spending import require_supply, spend
 from rollbook_domain.packs.characters.state import (
     Amount,
     Character,
@@ -162,8 +163,8 @@ class Attack(ByCharacter, frozen=True):
         return [*listed, "damage"]
 
     def _is_backed(self, attacker: Character) -> bool:
-        """Whether its damage is that of a saved attack. The list of interventions is public, so it
-        is not compared with a secret sheet."""
+        """Whether its damage is that of a saved attack, and it spends what that does. The list of
+        interventions is public, so it is not compared with a secret sheet."""
         if self.damage is None and self.ranged is None:
             return True
         if attacker.hidden or attacker.veiled:
@@ -174,6 +175,7 @@ class Attack(ByCharacter, frozen=True):
         return any(
             _plainly(each.damage) == _plainly(weapon.damage) and each.ranged <= weapon.ranged
             for each in attacker.attacks.values()
+            if each is using or not each.spends
         )
 
     def answers_as(self) -> str:
@@ -203,6 +205,9 @@ class Attack(ByCharacter, frozen=True):
         weapon = self._weapon(saved, declared(play, [*self.modifiers, *called]))
         damage = read_amount(play, weapon.damage)
         require_fit(play, attacker, "attack")
+        using = self.using and spelled(self.using, attacker.attacks)
+        if using and saved and saved.spends:
+            require_supply(play, attacker, saved.spends, using)
         _check_room(play, attacker, len(aimed_at))
         blow = blow_of(attacker, weapon.damage, ranged=weapon.ranged, direct=self.direct)
         check_repeats(blow, len(aimed_at), "targets of that blow")
@@ -217,7 +222,8 @@ class Attack(ByCharacter, frozen=True):
             attacker = play.read(SHEETS)[attacker.id]
         targets = [play.read(SHEETS)[each] for each in aimed_at]
 
-        using = self.using and spelled(self.using, attacker.attacks)
+        if using and saved and saved.spends:
+            spend(play, attacker, saved.spends, using)
         strikes = strike(play, attacker, targets, weapon, using, self.location)
         # A natural 20 is critical for all, but an override may make it so for the first alone.
         victims: dict[bool, list[Character]] = {}
