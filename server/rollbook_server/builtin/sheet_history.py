@@ -87,7 +87,7 @@ def _changed(change: Change) -> Iterator[tuple[str, str, Names]]:
         public = _seen(old, new, _ANYONE)
         yield from [(character, _ANYONE.id, names) for names in public]
         if any(each and SHEETS.secret(each) for each in (old, new)):
-            owners = {each.owner for each in (old, new) if each and each.owner}
+            owners = {player for each in (old, new) if each for player in each.players}
             for reader in [_GM, *[Member(owner, "", "player") for owner in owners]]:
                 private = _seen(old, new, reader) - public
                 yield from [(character, reader.id, names) for names in private]

@@ -16,6 +16,7 @@ from rollbook_domain.packs.characters import (
     hidden_spells,
     items,
     kit,
+    loans,
     notes,
     power_points,
     roster,
@@ -74,6 +75,7 @@ from rollbook_domain.packs.characters.kit import (
     SaveAttack,
     SetModifier,
 )
+from rollbook_domain.packs.characters.loans import EndLoan, LendCharacter
 from rollbook_domain.packs.characters.notes import GmNotesSet, NotesSet, SetNotes
 from rollbook_domain.packs.characters.numbering import NUMBERS
 from rollbook_domain.packs.characters.opening_policy import spoilers
@@ -91,11 +93,13 @@ from rollbook_domain.packs.characters.roster import ImportRoster
 from rollbook_domain.packs.characters.secrecy import (
     WHO_KNOWS,
     CharacterConcealed,
+    CharacterLent,
     CharacterRetired,
     CharacterRevealed,
     HandedOver,
     HandOverCharacter,
     HideCharacter,
+    LoanEnded,
     RetireCharacter,
     RevealCharacter,
     SheetShown,
@@ -132,6 +136,7 @@ __all__ = [
     "CharacterConcealed",
     "CharacterCreated",
     "CharacterId",
+    "CharacterLent",
     "CharacterRetired",
     "CharacterRevealed",
     "CharacterSeen",
@@ -147,6 +152,7 @@ __all__ = [
     "Damaged",
     "DefineTemplate",
     "EditCharacter",
+    "EndLoan",
     "FearFaced",
     "ForgetAttack",
     "GiveItem",
@@ -162,6 +168,8 @@ __all__ = [
     "ItemLost",
     "KnockedOut",
     "LargeSheetEdited",
+    "LendCharacter",
+    "LoanEnded",
     "NotesSet",
     "PassItem",
     "PassTime",
@@ -210,7 +218,7 @@ CHARACTERS = Pack(
     options=[PLAYERS_KEEP_SHEETS, REST_HEALS_HP, REST_HEALS_SDC],
     modules=[
         *(sheet_events, creation, edits, editing, kit, roster, templates),
-        *(health, power_points, conditions, clock, secrecy),
+        *(health, power_points, conditions, clock, secrecy, loans),
         *(counters, items, notes, seats, hidden_spells, dice_terms),
     ],
     actors=actors,

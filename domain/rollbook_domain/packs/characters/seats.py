@@ -2,6 +2,7 @@
 
 from rollbook_domain.pack import Game, MemberRemoved, Play, Rewound, reaction
 from rollbook_domain.packs.characters.aggregates import SHEETS
+from rollbook_domain.packs.characters.loans import end_loan
 from rollbook_domain.packs.characters.secrecy import hand_over
 
 
@@ -12,3 +13,5 @@ def go_to_the_gm(play: Play, _: list[MemberRemoved | Rewound], before: Game) -> 
     for sheet in play.read(SHEETS).values() if gone else ():
         if sheet.owner in gone:
             hand_over(play, sheet, None)
+        elif sheet.borrower in gone:
+            end_loan(play, sheet)

@@ -57,17 +57,43 @@ class CharacterRevealed(CharacterSeen, frozen=True):
 
 
 class HandedOver(CharacterEvent, frozen=True):
-    """A character gets another player, or with no owner goes to the GM."""
+    """A character gets another player, or with no owner goes to the GM. Any loan ends."""
 
     owner: str | None
     owner_name: str | None
 
     def edit(self, sheet: Character) -> Character:
         # Any hidden spells follow in an event that the new player can read.
-        return replace(sheet, owner=self.owner, hidden_spells={})
+        return replace(sheet, owner=self.owner, borrower=None, hidden_spells={})
 
     def text(self) -> str:
         return f"{self.name} is now played by {self.owner_name or 'the GM'}."
+
+
+class CharacterLent(CharacterEvent, frozen=True):
+    """Another member plays a character for its owner, who keeps it."""
+
+    borrower: str
+    borrower_name: str
+
+    def edit(self, sheet: Character) -> Character:
+        # Any hidden spells follow in an event that the borrower can read.
+        return replace(sheet, borrower=self.borrower, hidden_spells={})
+
+    def text(self) -> str:
+        return f"{self.name} is lent to {self.borrower_name}."
+
+
+class LoanEnded(CharacterEvent, frozen=True):
+    """A character is its owner's alone again."""
+
+    borrower_name: str
+
+    def edit(self, sheet: Character) -> Character:
+        return replace(sheet, borrower=None)
+
+    def text(self) -> str:
+        return f"{self.name} is no longer lent to {self.borrower_name}."
 
 
 class CharacterRetired(GameEvent, frozen=True):
@@ -89,7 +115,10 @@ class CharacterRetired(GameEvent, frozen=True):
 
 
 # After any of these, other packs must tell each audience what it now may know.
-WHO_KNOWS = (CharacterConcealed, SheetShown, CharacterRevealed, HandedOver, CharacterRetired)
+WHO_KNOWS = (
+    *(CharacterConcealed, SheetShown, CharacterRevealed, HandedOver, CharacterRetired),
+    *(CharacterLent, LoanEnded),
+)
 
 
 def reveal(play: Play, old: Character, *, veiled: bool) -> None:
@@ -98,15 +127,19 @@ def reveal(play: Play, old: Character, *, veiled: bool) -> None:
 
 
 def _show(play: Play, old: Character, *, veiled: bool) -> None:
-    looks = CharacterRevealed(old.id, old.name, old.owner, old.object, old.status, old.conditions)
+    looks = CharacterRevealed.of(old)
     play.record(looks if veiled else SheetShown(replace(old, hidden=False, veiled=False)), EVERYONE)
 
 
 def hand_over(play: Play, old: Character, owner: str | None) -> None:
     owner_name = play.state.table.members[owner].name if owner else None
     play.record(HandedOver(old.id, old.name, owner, owner_name), old.known_to)
-    sheet = replace(old, owner=owner)
-    if owner and (old.hidden or old.veiled):
+    show_to_its_players(play, replace(old, owner=owner, borrower=None))
+
+
+def show_to_its_players(play: Play, sheet: Character) -> None:
+    """What a new one could not read until now."""
+    if sheet.owner and (sheet.hidden or sheet.veiled):
         play.record(SheetShown(sheet), sheet.sheet_known_to)
     if sheet.hidden_spells:
         record_hidden_spells(play, sheet)

@@ -1,6 +1,7 @@
 """What the events of the sheets are made from, and how one is told to those who may see it."""
 
 from collections.abc import Sequence
+from typing import Self
 
 from msgspec.structs import force_setattr, replace
 
@@ -73,6 +74,12 @@ class CharacterSeen(GameEvent, frozen=True):
     object: bool
     status: Status
     conditions: dict[str, int | None]
+    borrower: str | None = None
+
+    @classmethod
+    def of(cls, sheet: Character) -> Self:
+        looks = sheet.id, sheet.name, sheet.owner, sheet.object, sheet.status, sheet.conditions
+        return cls(*looks, borrower=sheet.borrower)
 
     def apply_to(self, sheets: Sheets) -> Sheets:
         old = sheets.get(self.character) or Character(self.character, self.name)
@@ -80,6 +87,7 @@ class CharacterSeen(GameEvent, frozen=True):
             old,
             name=self.name,
             owner=self.owner,
+            borrower=self.borrower,
             hidden=False,
             veiled=True,
             object=self.object,
@@ -98,6 +106,4 @@ def record_on_sheet(play: Play, character: Character, event: GameEvent) -> None:
     """Records a fact for those who may see the sheet, and for the rest what shows of it."""
     play.record(event, character.sheet_known_to)
     if character.veiled and not character.hidden:
-        now = play.read(SHEETS)[character.id]
-        looks = CharacterSeen(now.id, now.name, now.owner, now.object, now.status, now.conditions)
-        play.record(looks, EVERYONE)
+        play.record(CharacterSeen.of(play.read(SHEETS)[character.id]), EVERYONE)

@@ -6,6 +6,7 @@ from rollbook_domain.pack import Game, Member, OwnNames, Wording, admits
 from rollbook_domain.packs.characters.aggregates import SHEETS
 from rollbook_domain.packs.characters.health import ApplyDamage, Heal
 from rollbook_domain.packs.characters.items import GiveItem
+from rollbook_domain.packs.characters.loans import EndLoan, LendCharacter
 from rollbook_domain.packs.characters.secrecy import HideCharacter, RevealCharacter
 from rollbook_domain.packs.characters.state import Character
 from rollbook_domain.packs.characters.templates import Spawn
@@ -22,7 +23,7 @@ def on_sheet(part: Callable[[Character], Collection[str]]) -> OwnNames:
 
 
 def own_characters(game: Game, member: Member) -> list[str]:
-    return [each.id for each in game.read(SHEETS).values() if each.owner == member.id]
+    return [each.id for each in game.read(SHEETS).values() if member.id in each.players]
 
 
 WORDINGS = [
@@ -32,5 +33,7 @@ WORDINGS = [
     Wording("give {count} {item} to {target}", GiveItem, reading="Give {item} to {target}"),
     Wording("hide {target}", HideCharacter, reading="Hide {target}"),
     Wording("reveal {target}", RevealCharacter, reading="Reveal {target}"),
+    Wording("lend {target} to {to}", LendCharacter, reading="Lend {target} to {to}"),
+    Wording("end loan {target}", EndLoan, reading="End the loan of {target}"),
     Wording("spawn {template} {copies}", Spawn, reading="Spawn {copies} of {template}"),
 ]

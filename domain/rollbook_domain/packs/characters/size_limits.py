@@ -22,10 +22,10 @@ def gifts_from(sheet: Character, player: str) -> dict[str, Item]:
 
 
 def _bytes(sheets: Iterable[Character], player: str) -> int:
-    """Of the player's own sheets, and of what they have passed to others."""
+    """Of the sheets that the player plays, and of what they have passed to others."""
     total = 0
     for sheet in sheets:
-        if sheet.owner == player:
+        if player in sheet.players:
             total += len(encode(replace(sheet, items=own_items(sheet), gifts={})))
         if sheet.gifts and (given := gifts_from(sheet, player)):
             total += len(encode(given))

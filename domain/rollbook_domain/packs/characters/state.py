@@ -151,14 +151,29 @@ class Character(Stored, frozen=True):
     gifts: dict[str, str] = {}
     # The conditions whose modifiers a player gave.
     declared_conditions: tuple[str, ...] = ()
+    # The member who plays it for its owner, while it is on loan.
+    borrower: str | None = None
 
     @property
     def all_spells(self) -> dict[str, int]:
         return self.spells | self.hidden_spells if self.hidden_spells else self.spells
 
     @property
+    def players(self) -> tuple[str, ...]:
+        """Those who may play it, and read all of its sheet: its owner and any borrower."""
+        if self.owner is None:
+            return ()
+        return (self.owner, self.borrower) if self.borrower else (self.owner,)
+
+    @property
+    def player(self) -> str | None:
+        """The one of those whom the game waits for."""
+        return self.borrower or self.owner
+
+    @property
     def gm_and_owner(self) -> Audience:
-        return gm_and([self.owner])
+        """A borrower counts as an owner while the loan lasts."""
+        return gm_and([self.owner, self.borrower])
 
     @property
     def known_to(self) -> Audience:

@@ -47,9 +47,8 @@ def known_characters(game: Game, member: Member) -> dict[str, str]:
 def act_as(play: Play, character_id: str) -> Character:
     """Finds a character that the actor plays, or acts for as the GM."""
     character = find_character(play, character_id)
-    players = [character.owner] if character.owner else []
     # To name the owner in public would tell the table that they have a hidden character.
-    play.act_for(players, character.name, named=not character.hidden)
+    play.act_for(character.players, character.name, named=not character.hidden)
     return character
 
 
@@ -81,7 +80,7 @@ class ByCharacter(Command, frozen=True):
 
 def played_by(game: Game, member: Member) -> Iterator[Character]:
     sheets = game.read(SHEETS).values()
-    return (each for each in sheets if member.role == "gm" or each.owner == member.id)
+    return (each for each in sheets if member.role == "gm" or member.id in each.players)
 
 
 def actors(

@@ -27,7 +27,8 @@ Reading = Literal[Access, "all"]
 
 
 class CharacterView(Value, frozen=True):
-    """Those who may not see a veiled character's sheet get the fields up to `conditions`."""
+    """Those who may not see a veiled character's sheet get the fields up to `conditions`, and
+    the `borrower`, which is there only while it is on loan."""
 
     name: str
     owner: str | None
@@ -59,6 +60,7 @@ class CharacterView(Value, frozen=True):
     default_defence: Defence | UnsetType | None = UNSET
     condition_modifiers: dict[str, tuple[ConditionModifier, ...]] | UnsetType = UNSET
     condition_turns: dict[str, Turn] | UnsetType = UNSET
+    borrower: str | UnsetType = UNSET
 
 
 def access(character: Character, viewer: Member) -> Access | None:
@@ -78,7 +80,7 @@ def character_view(sheet: Character, how: Reading) -> CharacterView:
     conditions = tuple(sheet.conditions)
     if how == "name":
         looks = sheet.name, sheet.owner, sheet.hidden, sheet.veiled, sheet.object, sheet.status
-        return CharacterView(*looks, conditions)
+        return CharacterView(*looks, conditions, borrower=sheet.borrower or UNSET)
     return CharacterView(
         sheet.name,
         sheet.owner,
@@ -110,13 +112,14 @@ def character_view(sheet: Character, how: Reading) -> CharacterView:
         sheet.default_defence,
         sheet.condition_modifiers,
         sheet.condition_turns,
+        borrower=sheet.borrower or UNSET,
     )
 
 
 def standing(sheet: Character) -> object:
     """All of a sheet that a fight's view, or the offer of a command, depends on."""
     has = bool(sheet.spells or sheet.hidden_spells), bool(sheet.attacks), sheet.actions
-    return sheet.name, sheet.owner, sheet.hidden, sheet.veiled, sheet.object, sheet.status, has
+    return sheet.name, sheet.players, sheet.hidden, sheet.veiled, sheet.object, sheet.status, has
 
 
 def sheets_as_known(sheets: Sheets, viewer: Member) -> Sheets:
@@ -141,6 +144,7 @@ def _stand_in(veiled: Character) -> Character:
         status=veiled.status,
         conditions=veiled.conditions,
         off_guard=veiled.off_guard,
+        borrower=veiled.borrower,
     )
 
 

@@ -217,9 +217,9 @@ class CastSpell(ByCharacter, frozen=True):
 def _require_their_say(play: Play, spell: Spell, targets: list[Character]) -> None:
     """M4: a player does not decide for others that they will not resist."""
     for target in targets:
-        if (player := player_of(play, target)) is None:
+        if player_of(play, target) is None:
             why = f"No player plays {target.name}"
-        elif player != play.actor.id and spell.effect and spell.effect.is_hostile:
+        elif play.actor.id not in target.players and spell.effect and spell.effect.is_hostile:
             why = f"{spell.name} harms or allows a save, and {target.name} is another player’s"
         else:
             continue

@@ -1,6 +1,7 @@
 """Hidden spells: who knows of one, and how the table comes to (M12)."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from msgspec.structs import replace
 
@@ -25,7 +26,7 @@ from rollbook_domain.packs.characters.hidden_spells import (
     ProficiencyHidden,
     ProficiencyShown,
 )
-from rollbook_domain.packs.characters.secrecy import CharacterRetired, HandedOver
+from rollbook_domain.packs.characters.secrecy import CharacterRetired, HandedOver, LoanEnded
 from rollbook_domain.packs.characters.sheet_events import CharacterEvent, SheetEvent
 from rollbook_domain.packs.characters.state import Character
 from rollbook_domain.packs.magic.state import SPELLS, Spell, Spells
@@ -126,14 +127,14 @@ def share(play: Play, spell: Spell, *, changed: bool = False) -> None:
     """Shows a hidden spell to just the players of those who know it. Each is told alone, so that
     none learns who else knows."""
     members, sheets = play.state.table.members, play.read(SHEETS).values()
-    owners = {each.owner for each in sheets if each.owner and spell.id in each.all_spells}
+    owners = {player for each in sheets if spell.id in each.all_spells for player in each.players}
     players, before = {each for each in owners if members[each].role != "gm"}, {*spell.shown_to}
     for member in sorted(players | before if changed else players ^ before):
         told = replace(spell, shown_to=()), member, members[member].name, member in players
         play.record(SpellShared(*told), gm_and([member]))
 
 
-@reaction(SheetEvent, SheetEdited, HiddenSpellsSet, HandedOver, CharacterRetired)
+@reaction(SheetEvent, SheetEdited, HiddenSpellsSet, HandedOver, LoanEnded, CharacterRetired)
 def follow_those_who_know(
     play: Play, events: list[SheetEvent | CharacterEvent | CharacterRetired], before: Game
 ) -> None:
@@ -147,8 +148,8 @@ def follow_those_who_know(
 
 
 def _known(sheet: Character | None) -> set[tuple[str, str]]:
-    """Each spell on a sheet, with the player who knows of it thereby."""
-    return {(spell, sheet.owner) for spell in sheet.all_spells} if sheet and sheet.owner else set()
+    """Each spell on a sheet, with each player who knows of it thereby."""
+    return {*product(sheet.all_spells, sheet.players)} if sheet else set()
 
 
 def spoilers(entry: Unsealing) -> Iterator[Spoiler]:

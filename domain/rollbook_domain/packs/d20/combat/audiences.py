@@ -130,7 +130,7 @@ def in_sight(game: Game) -> Encounter | None:
 
 def _keepers_of_secrets(play: Play, before: Game, after: Game) -> list[Member]:
     sheets = [*before.read(SHEETS).values(), *after.read(SHEETS).values()]
-    owners = {sheet.owner for sheet in sheets if sheet.hidden or sheet.veiled}
+    owners = {each for sheet in sheets if sheet.hidden or sheet.veiled for each in sheet.players}
     members = play.state.table.members.values()
     return [member for member in members if member.id in owners and member.role != "gm"]
 

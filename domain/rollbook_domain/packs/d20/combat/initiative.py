@@ -74,10 +74,11 @@ def entering(play: Play, entrants: Sequence[Entrant]) -> dict[str, Character]:
 def _who_sees_a_tie(tied: Sequence[Character]) -> Audience:
     """Those who may read two of the equal totals. Anyone else would learn a secret total from
     seeing the roll-off, and they would learn one from not seeing it."""
-    secret = [each.owner for each in tied if each.sheet_known_to != EVERYONE]
+    secret = [each for each in tied if each.sheet_known_to != EVERYONE]
     if (public := len(tied) - len(secret)) > 1:
         return EVERYONE
-    return gm_and([owner for owner, own in Counter(secret).items() if own + public > 1])
+    readers = Counter([player for each in secret for player in each.players])
+    return gm_and([player for player, own in readers.items() if own + public > 1])
 
 
 def _ranked(play: Play, entrants: Sequence[Entrant]) -> list[Combatant]:

@@ -9,7 +9,7 @@ from rollbook_domain.packs.d20.combat.view import encounter_for, hits_for
 
 
 def _plays(viewer: Member, sheet: Character) -> bool:
-    return sheet.owner == viewer.id or (sheet.owner is None and viewer.role == "gm")
+    return sheet.player == viewer.id or (sheet.owner is None and viewer.role == "gm")
 
 
 def hit_questions(hits: Hits, viewer: Member, sheets: Sheets) -> list[Question]:
@@ -25,7 +25,7 @@ def hit_questions(hits: Hits, viewer: Member, sheets: Sheets) -> list[Question]:
             yours=_plays(viewer, sheets[hit.target]),
         )
         for hit in known
-        if viewer.role == "gm" or sheets[hit.target].owner == viewer.id
+        if viewer.role == "gm" or viewer.id in sheets[hit.target].players
         if (count := alike.pop((hit.id, hit.target), 0))
     ]
 
@@ -33,14 +33,14 @@ def hit_questions(hits: Hits, viewer: Member, sheets: Sheets) -> list[Question]:
 def turn_questions(whole: Encounter, viewer: Member, sheets: Sheets) -> list[Question]:
     # Most members have no part in a turn, which spares making the order as they know it.
     up = sheets.get(whole.turn)
-    if up and not (up.hidden or whole.unseen) and viewer.role != "gm" and up.owner != viewer.id:
+    if up and not (up.hidden or whole.unseen or viewer.role == "gm" or viewer.id in up.players):
         return []
     known = encounter_for(whole, viewer, sheets)
     if known is None or known.waiting:
         return []
     fight = known.at_present()
     sheet, about = sheets[fight.turn], (fight.round, fight.action, fight.turn)
-    if viewer.role != "gm" and sheet.owner != viewer.id:
+    if viewer.role != "gm" and viewer.id not in sheet.players:
         return []
     # One who cannot act has no move to make, so it falls to the GM to pass the turn on.
     yours = _plays(viewer, sheet) if sheet.can_act else viewer.role == "gm"

@@ -180,7 +180,7 @@ class NextTurn(OnTurns, frozen=True):
         fight = known_encounter(game, player)
         if fight is None or fight.waiting:
             return False
-        return game.read(SHEETS)[fight.at_present().turn].owner == player.id
+        return player.id in game.read(SHEETS)[fight.at_present().turn].players
 
     def decide(self, play: Play) -> None:
         end_turn(play, turns_to_end(play)[0])

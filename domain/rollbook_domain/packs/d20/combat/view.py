@@ -5,7 +5,7 @@ from typing import get_args
 from msgspec.structs import replace
 
 from rollbook_domain.pack import Lens, Member, Move, Value
-from rollbook_domain.packs.characters.state import Sheets
+from rollbook_domain.packs.characters.state import Character, Sheets
 from rollbook_domain.packs.characters.view import Access, access
 from rollbook_domain.packs.d20.combat.state import (
     Blow,
@@ -116,7 +116,7 @@ def defence_moves(hits: Hits, viewer: Member, sheets: Sheets) -> list[Move]:
     moves = []
     for hit in hits_for(hits, viewer, sheets):
         target, attacker = sheets[hit.target], sheets[hit.attacker]
-        if viewer.role != "gm" and target.owner != viewer.id:
+        if viewer.role != "gm" and viewer.id not in target.players:
             continue
         for move in get_args(Defence):
             if target.can_act or move == "none":
@@ -128,13 +128,14 @@ def defence_moves(hits: Hits, viewer: Member, sheets: Sheets) -> list[Move]:
 
 def encounter_lens(fight: Encounter | None, sheets: Sheets) -> Lens:
     fighting = [sheets[each] for each in (fight.ids if fight else ()) if each in sheets]
-    return _apart({each.owner for each in fighting if each.hidden or each.veiled})
+    return _apart([each for each in fighting if each.hidden or each.veiled])
 
 
 def hits_lens(hits: Hits, sheets: Sheets) -> Lens:
     ends = [end for hit in hits for end in (hit.attacker, hit.target)]
-    return _apart({sheets[end].owner for end in ends if end in sheets})
+    return _apart([sheets[end] for end in ends if end in sheets])
 
 
-def _apart(owners: set[str | None]) -> Lens:
-    return lambda viewer: viewer.id if viewer.id in owners else viewer.role
+def _apart(sheets: list[Character]) -> Lens:
+    players = {player for each in sheets for player in each.players}
+    return lambda viewer: viewer.id if viewer.id in players else viewer.role
