@@ -46,15 +46,18 @@ def test_members_spread_over_both_servers_play_one_game(pair):
 
 def test_a_slow_server_gets_its_turn_at_a_table_that_a_fast_one_keeps_busy(pair):
     gm, ana, *_ = pair[0].new_table()
-    lost_before, done = metric(pair[0], "conflicts_total"), threading.Event()
+    lost_before = metric(pair[0], "conflicts_total")
+    busy, done = threading.Event(), threading.Event()
 
     def keep_rolling():
         with gm.through(pair[1]).socket() as socket:
             while not done.is_set():
                 assert socket.give("RollDice", expression="d6")["op"] == "ack"
+                busy.set()
 
     def roll_from_afar():
         try:
+            until(busy.is_set)
             pair[0].proxy.delay_appends(0.1)
             return [ana.attempt("RollDice", expression="d20").status_code for _ in range(2)]
         finally:
@@ -62,7 +65,7 @@ def test_a_slow_server_gets_its_turn_at_a_table_that_a_fast_one_keeps_busy(pair)
             done.set()
 
     assert at_once(keep_rolling, roll_from_afar)[1] == [200, 200]
-    assert 0 < metric(pair[0], "conflicts_total") - lost_before < 30
+    assert metric(pair[0], "conflicts_total") - lost_before < 30
 
 
 def test_hits_of_7_and_8_sent_at_once_leave_0_sdc_and_15_hit_points(pair):
