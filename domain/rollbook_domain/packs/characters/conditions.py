@@ -1,13 +1,23 @@
 """Named conditions, which last until a time or until they are cleared."""
 
 from collections.abc import Iterable, Mapping
-from typing import Annotated, TypeVar
+from typing import TypeVar
 
-from msgspec import Meta
 from msgspec.structs import replace
 
-from rollbook_domain.pack import Name, Play, Positive, Refusal, check_repeats, folded, spelled
+from rollbook_domain.pack import (
+    Name,
+    Play,
+    Positive,
+    Refusal,
+    check_repeats,
+    counted,
+    folded,
+    listed,
+    spelled,
+)
 from rollbook_domain.packs.characters.aggregates import CLOCK
+from rollbook_domain.packs.characters.effect import ConditionModifiers
 from rollbook_domain.packs.characters.keeping import OnKeptSheets, require_room
 from rollbook_domain.packs.characters.sheet_events import AccountedFor, CharacterEvent
 from rollbook_domain.packs.characters.size_limits import require_share
@@ -15,14 +25,13 @@ from rollbook_domain.packs.characters.state import (
     AFRAID,
     MINUTE,
     Character,
+    ConditionEffect,
     ConditionModifier,
     Turn,
 )
-from rollbook_domain.packs.characters.wording import affected, duration
+from rollbook_domain.packs.characters.wording import affected, duration, modifiers_in_words
 
 V = TypeVar("V")
-
-ConditionModifiers = Annotated[tuple[ConditionModifier, ...], Meta(max_length=32)]
 
 
 def _without(table: Mapping[str, V], *names: str) -> dict[str, V]:
@@ -59,6 +68,8 @@ def relieved(sheet: Character, ended: tuple[str, ...]) -> Character:
         condition_modifiers=_without(sheet.condition_modifiers, *ended),
         declared_conditions=tuple([it for it in sheet.declared_conditions if it not in ended]),
         condition_turns=_without(sheet.condition_turns, *ended),
+        condition_effects=_without(sheet.condition_effects, *ended),
+        helpless=tuple([it for it in sheet.helpless if it not in ended]),
         off_guard=sheet.off_guard and bool(_fear_among(conditions)),
     )
 
@@ -70,18 +81,46 @@ def outlasting(character: Character, condition: str, until: int | None) -> int |
 
 
 class ConditionSet(AccountedFor, frozen=True):
-    """A character has a condition until the clock reaches `until`, or until it is cleared."""
+    """A character has a condition until the clock reaches `until`, or until it is cleared. It may
+    leave them `helpless`."""
 
     condition: str
     until: int | None
     seconds: int | None
+    helpless: bool = False
 
     def edit(self, sheet: Character) -> Character:
-        return _given(sheet, self.condition, self.until)
+        helpless = [each for each in sheet.helpless if each != self.condition]
+        helpless += [self.condition] if self.helpless else []
+        return replace(_given(sheet, self.condition, self.until), helpless=(*helpless,))
 
     def text(self) -> str:
         lasting = "" if self.seconds is None else f" for {duration(self.seconds)}"
-        return f"{self.name} is {affected(self.condition)}{lasting}."
+        helpless = ", and can neither act nor defend" if self.helpless else ""
+        return f"{self.name} is {affected(self.condition)}{lasting}{helpless}."
+
+
+class ConditionEffectSet(AccountedFor, frozen=True):
+    """The extra S.D.C. of a condition, and its damage or healing each round. Unlike its name, they
+    are part of the sheet."""
+
+    condition: str
+    effect: ConditionEffect
+
+    def edit(self, sheet: Character) -> Character:
+        others = _without(sheet.condition_effects, self.condition)
+        its = {} if self.effect == ConditionEffect() else {self.condition: self.effect}
+        return replace(sheet, condition_effects=others | its)
+
+    def text(self) -> str:
+        it, how = self.effect, " direct" if self.effect.direct else ""
+        facts = {
+            f"has {it.sdc} extra S.D.C.": it.sdc,
+            f"takes {it.damage}{how} damage each round": it.damage,
+            f"regains {counted(it.healing, 'hit point')} each round": it.healing,
+        }
+        told = listed([fact for fact, there in facts.items() if there]) or "gains and loses nothing"
+        return f"While {affected(self.condition)}, {self.name} {told.removesuffix('.')}."
 
 
 class ConditionModifiersSet(AccountedFor, frozen=True):
@@ -100,11 +139,7 @@ class ConditionModifiersSet(AccountedFor, frozen=True):
         return replace(sheet, condition_modifiers=others | its, declared_conditions=(*declared,))
 
     def text(self) -> str:
-        told = [
-            f"{each.value:+} on {', '.join(each.applies_to).replace('_', ' ')}"
-            for each in self.modifiers
-        ]
-        has = "; ".join(told) or "no modifiers"
+        has = modifiers_in_words(self.modifiers) or "no modifiers"
         return f"While {affected(self.condition)}, {self.name} has {has}."
 
 
@@ -126,7 +161,7 @@ class ConditionTimed(CharacterEvent, frozen=True):
 
 
 class ConditionCleared(AccountedFor, frozen=True):
-    """A condition is ended by hand, or in a fight because its turn has come round."""
+    """A condition is ended by hand, by a cure, or in a fight because its turn has come round."""
 
     condition: str
 
@@ -162,10 +197,19 @@ class CaughtOffGuard(CharacterEvent, frozen=True):
         return replace(sheet, off_guard=False) if sheet.off_guard else sheet
 
 
-def set_condition(play: Play, character: Character, condition: str, until: int | None) -> None:
+def set_condition(
+    play: Play,
+    character: Character,
+    condition: str,
+    until: int | None,
+    *,
+    helpless: bool | None = None,
+) -> None:
+    """One that is already there keeps all that it carries, unless `helpless` is given."""
     seconds = None if until is None else until - play.read(CLOCK)
     condition = condition_named(character, condition)
-    event = ConditionSet(character.id, character.name, condition, until, seconds)
+    helpless = condition in character.helpless if helpless is None else helpless
+    event = ConditionSet(character.id, character.name, condition, until, seconds, helpless)
     play.record(event, character.known_to)
 
 
@@ -178,6 +222,7 @@ class SetCondition(OnKeptSheets, frozen=True, kw_only=True):
     minutes: Positive | None = None
     seconds: Positive | None = None
     modifiers: ConditionModifiers | None = None
+    helpless: bool | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -196,7 +241,9 @@ class SetCondition(OnKeptSheets, frozen=True, kw_only=True):
                 if self.modifiers is not None:
                     new = ConditionModifiersSet(each.id, each.name, name, self.modifiers).edit(new)
                 require_share(play, new)
-            set_condition(play, each, name, seconds and play.read(CLOCK) + seconds)
+            set_condition(
+                play, each, name, seconds and play.read(CLOCK) + seconds, helpless=self.helpless
+            )
             if self.modifiers is not None:
                 declared = play.actor.role != "gm"
                 event = ConditionModifiersSet(each.id, each.name, name, self.modifiers, declared)

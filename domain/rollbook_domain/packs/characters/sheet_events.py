@@ -75,11 +75,12 @@ class CharacterSeen(GameEvent, frozen=True):
     status: Status
     conditions: dict[str, int | None]
     borrower: str | None = None
+    helpless: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, sheet: Character) -> Self:
         looks = sheet.id, sheet.name, sheet.owner, sheet.object, sheet.status, sheet.conditions
-        return cls(*looks, borrower=sheet.borrower)
+        return cls(*looks, borrower=sheet.borrower, helpless=sheet.helpless)
 
     def apply_to(self, sheets: Sheets) -> Sheets:
         old = sheets.get(self.character) or Character(self.character, self.name)
@@ -93,6 +94,7 @@ class CharacterSeen(GameEvent, frozen=True):
             object=self.object,
             status=self.status,
             conditions=self.conditions,
+            helpless=self.helpless,
         )
         return {**sheets, new.id: new}
 

@@ -20,44 +20,26 @@ from rollbook_domain.pack import (
     id_of,
 )
 from rollbook_domain.packs.characters.attributes import Attributes, Bonuses, derived
+from rollbook_domain.packs.characters.effect import AFRAID as AFRAID
+from rollbook_domain.packs.characters.effect import Amount as Amount
+from rollbook_domain.packs.characters.effect import ConditionModifier as ConditionModifier
+from rollbook_domain.packs.characters.effect import Effect
+from rollbook_domain.packs.characters.effect import Use as Use
+from rollbook_domain.packs.characters.effect import Uses as Uses
 
 MINUTE = 60
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 MELEE_ROUND = 15
-AFRAID = "afraid"
 
 Status = Literal["ok", "unconscious", "coma", "dead"]
 Psychic = Literal["none", "minor", "major", "master"]
 CharacterId = Annotated[Id, id_of("character")]
-Amount = Count | DiceText
 Change = Signed | DiceText
 Actions = Annotated[int, Meta(ge=1, le=100, description="Turns in each melee round.")]
 Defence = Literal["dodge", "parry", "none"]
 # Bounded, since a cast repeats them for each of its targets.
 Modifiers = Annotated[tuple[Modifier, ...], Meta(max_length=32)]
-Use = Literal[
-    "initiative",
-    "strike",
-    "melee_strike",
-    "ranged_strike",
-    "damage",
-    "melee_damage",
-    "ranged_damage",
-    "dodge",
-    "parry",
-    "skill",
-    "statistic",
-    "fear",
-    "psi",
-    "poison",
-    "coma",
-    "intimidate",
-    "charm",
-    "cast",
-    "incoming_strike",
-]
-Uses = Annotated[tuple[Use, ...], Meta(min_length=1)]
 
 
 class StandingModifier(Stored, frozen=True):
@@ -70,19 +52,24 @@ class StandingModifier(Stored, frozen=True):
 
 class SavedAttack(Stored, frozen=True):
     """A weapon or a move, ready for Attack's `using`. The modifiers are to hit. Each
-    attack takes one of the item or counter that it `spends`."""
+    attack takes one of the item or counter that it `spends`, and a hit that lands has its
+    `effect`."""
 
     damage: Amount
     ranged: bool = False
     modifiers: Modifiers = ()
     spends: Name | None = None
+    effect: Effect | None = None
 
 
-class ConditionModifier(Stored, frozen=True):
-    """A standing modifier that ends with its condition, which is its source."""
+class ConditionEffect(Stored, frozen=True):
+    """What a condition does to its bearer's pools: the extra `sdc` that is left of it, and the
+    `damage` and `healing` of each round."""
 
-    value: Signed
-    applies_to: Uses
+    sdc: int = 0
+    damage: int = 0
+    direct: bool = False
+    healing: int = 0
 
 
 class Turn(Stored, frozen=True):
@@ -151,6 +138,9 @@ class Character(Stored, frozen=True):
     gifts: dict[str, str] = {}
     # The conditions whose modifiers a player gave.
     declared_conditions: tuple[str, ...] = ()
+    condition_effects: dict[str, ConditionEffect] = {}
+    # The conditions that leave it helpless. That shows, even through a veil.
+    helpless: tuple[str, ...] = ()
     # The member who plays it for its owner, while it is on loan.
     borrower: str | None = None
 
@@ -185,7 +175,7 @@ class Character(Stored, frozen=True):
 
     @property
     def can_act(self) -> bool:
-        return self.status == "ok" and not self.object
+        return self.status == "ok" and not self.object and not self.helpless
 
     @property
     def bonuses(self) -> Bonuses:

@@ -116,8 +116,10 @@ class OnTargets(OnCharacters, frozen=True, kw_only=True):
 
 
 def require_fit(play: Play, character: Character, to: str) -> None:
-    """M9, C15: only a conscious creature acts."""
+    """M9, C15: only a conscious creature acts, and none that is helpless."""
     state = "an object" if character.object else STATUS_WORDS[character.status]
+    if character.helpless and character.status == "ok" and not character.object:
+        state = "helpless"
     play.require(character.can_act, "cannot_act", f"{character.name} is {state}, so cannot {to}.")
 
 

@@ -9,6 +9,7 @@ from rollbook_domain.pack import Member, Value, admits
 from rollbook_domain.packs.characters.attributes import Attributes, Derived, derived
 from rollbook_domain.packs.characters.state import (
     Character,
+    ConditionEffect,
     ConditionModifier,
     Counter,
     Defence,
@@ -27,8 +28,9 @@ Reading = Literal[Access, "all"]
 
 
 class CharacterView(Value, frozen=True):
-    """Those who may not see a veiled character's sheet get the fields up to `conditions`, and
-    the `borrower`, which is there only while it is on loan."""
+    """Those who may not see a veiled character's sheet get the fields up to `helpless`, and
+    the `borrower`, which is there only while it is on loan. `helpless` names the conditions that
+    make it so, and is there only while one does."""
 
     name: str
     owner: str | None
@@ -37,6 +39,7 @@ class CharacterView(Value, frozen=True):
     object: bool
     status: Status
     conditions: tuple[str, ...]
+    helpless: tuple[str, ...] | UnsetType = UNSET
     condition_ends: dict[str, int | None] | UnsetType = UNSET
     wakes_at: int | UnsetType | None = UNSET
     dies_at: int | UnsetType | None = UNSET
@@ -60,6 +63,7 @@ class CharacterView(Value, frozen=True):
     default_defence: Defence | UnsetType | None = UNSET
     condition_modifiers: dict[str, tuple[ConditionModifier, ...]] | UnsetType = UNSET
     condition_turns: dict[str, Turn] | UnsetType = UNSET
+    condition_effects: dict[str, ConditionEffect] | UnsetType = UNSET
     borrower: str | UnsetType = UNSET
 
 
@@ -80,7 +84,9 @@ def character_view(sheet: Character, how: Reading) -> CharacterView:
     conditions = tuple(sheet.conditions)
     if how == "name":
         looks = sheet.name, sheet.owner, sheet.hidden, sheet.veiled, sheet.object, sheet.status
-        return CharacterView(*looks, conditions, borrower=sheet.borrower or UNSET)
+        return CharacterView(
+            *looks, conditions, sheet.helpless or UNSET, borrower=sheet.borrower or UNSET
+        )
     return CharacterView(
         sheet.name,
         sheet.owner,
@@ -89,6 +95,7 @@ def character_view(sheet: Character, how: Reading) -> CharacterView:
         sheet.object,
         sheet.status,
         conditions,
+        sheet.helpless or UNSET,
         sheet.conditions,
         sheet.wakes_at if sheet.status == "unconscious" else None,
         sheet.dies_at,
@@ -112,13 +119,19 @@ def character_view(sheet: Character, how: Reading) -> CharacterView:
         sheet.default_defence,
         sheet.condition_modifiers,
         sheet.condition_turns,
+        sheet.condition_effects,
         borrower=sheet.borrower or UNSET,
     )
 
 
 def standing(sheet: Character) -> object:
     """All of a sheet that a fight's view, or the offer of a command, depends on."""
-    has = bool(sheet.spells or sheet.hidden_spells), bool(sheet.attacks), sheet.actions
+    has = (
+        bool(sheet.spells or sheet.hidden_spells),
+        bool(sheet.attacks),
+        sheet.actions,
+        sheet.can_act,
+    )
     return sheet.name, sheet.players, sheet.hidden, sheet.veiled, sheet.object, sheet.status, has
 
 
@@ -144,6 +157,7 @@ def _stand_in(veiled: Character) -> Character:
         status=veiled.status,
         conditions=veiled.conditions,
         off_guard=veiled.off_guard,
+        helpless=veiled.helpless,
         borrower=veiled.borrower,
     )
 

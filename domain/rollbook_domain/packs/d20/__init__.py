@@ -11,7 +11,7 @@ from rollbook_domain.packs.d20.calls import (
     CancelCall,
     RollCalledFor,
 )
-from rollbook_domain.packs.d20.checks import attempt, roll_check
+from rollbook_domain.packs.d20.checks import attempt, roll_check, saves
 from rollbook_domain.packs.d20.checks.attempt import Checked
 from rollbook_domain.packs.d20.checks.roll_check import RollCheck
 from rollbook_domain.packs.d20.combat import (
@@ -94,7 +94,7 @@ D20 = Pack(
     options=[ROLL_UNDER, NATURAL_TWENTY_DEFENCE, COMA_ROLLS, GM_DECLARES],
     modules=[
         *(attempt, roll_check, initiative, turns, attack, blows, defence),
-        *(audiences, departures, durations, calls, striking),
+        *(audiences, departures, durations, calls, striking, saves),
     ],
     skims=[SHEETS],
     wordings=short_lines.WORDINGS,

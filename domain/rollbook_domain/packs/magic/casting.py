@@ -18,12 +18,14 @@ from rollbook_domain.pack import (
     declared,
     narrowed,
 )
-from rollbook_domain.packs.characters.aggregates import CLOCK
-from rollbook_domain.packs.characters.amounts import Quantity, read_amount, roll_amount
-from rollbook_domain.packs.characters.conditions import outlasting, set_condition
-from rollbook_domain.packs.characters.health import heal, hurt
+from rollbook_domain.packs.characters.effects import (
+    ReadyEffect,
+    apply_effect,
+    read_effect,
+    roll_saves,
+)
 from rollbook_domain.packs.characters.power_points import PowerPointsSpent
-from rollbook_domain.packs.characters.state import MINUTE, Character, CharacterId, Modifiers
+from rollbook_domain.packs.characters.state import Character, CharacterId, Modifiers
 from rollbook_domain.packs.characters.targets import (
     ByCharacter,
     act_as,
@@ -33,7 +35,7 @@ from rollbook_domain.packs.characters.targets import (
     require_fit,
     shared,
 )
-from rollbook_domain.packs.d20.checks.parts import psi_save, roll_for, under
+from rollbook_domain.packs.d20.checks.parts import roll_for, under
 from rollbook_domain.packs.d20.options import player_of
 from rollbook_domain.packs.magic.power_points import knock_out
 from rollbook_domain.packs.magic.secrecy import reveal
@@ -77,7 +79,8 @@ def _beyond_average(score: int) -> int:
 class CastSpell(ByCharacter, frozen=True):
     """Casts a spell or uses a psy-power: d100 under the proficiency, helped by Power and by
     `extra_points`, hindered by a victim's Stress. The points are paid either way, and spending
-    the last one knocks the caster out. Several targets share one payment and one roll. One
+    the last one knocks the caster out. The spell's `aim` says what it may be cast on, and one
+    for `self` needs no target. Several targets share one payment and one roll. One
     who is `willing` is no victim. A player may say that of their own characters, and of another
     player's if the spell neither harms nor allows a save."""
 
@@ -114,13 +117,15 @@ class CastSpell(ByCharacter, frozen=True):
         caster = act_as(play, self.caster)
         spell = find_spell(play, self.spell)
         targets = find_targets(play, self.target, self.targets)
+        if spell.aim == "self":
+            targets = targets or [caster]
         self._check(play, caster, spell)
+        _check_aim(play, caster, spell, targets)
         if self.willing and not play.is_gm:
             _require_their_say(play, spell, targets)
         modifiers = self.modifiers, caster.standing_modifiers("cast")
         check_repeats(modifiers, len(targets), "targets with those modifiers")
-        effect = spell.effect or Effect()
-        amounts = read_amount(play, effect.damage), read_amount(play, effect.heal)
+        ready = read_effect(play, spell.effect or Effect(), caster, spell.name, targets)
 
         if spell.hidden and _is_in_sight(caster, targets):
             reveal(play, spell)
@@ -129,7 +134,7 @@ class CastSpell(ByCharacter, frozen=True):
         price = spell.name, spell.cost, self.extra_points, paid, left
         play.record(PowerPointsSpent(caster.id, caster.name, *price), caster.sheet_known_to)
 
-        outcomes = self._outcomes(play, caster, spell, targets)
+        outcomes = self._outcomes(play, caster, spell, targets, ready)
         for target, outcome in outcomes:
             at: tuple[str | None, str | None] = (target.id, target.name) if target else (None, None)
             audience = narrowed(caster.known_to, target.known_to if target else EVERYONE)
@@ -137,15 +142,15 @@ class CastSpell(ByCharacter, frozen=True):
             play.record(
                 SpellCast(caster.id, caster.name, spell.id, spell.name, *at, *how), audience
             )
-        if reached := [target for target, outcome in outcomes if target and outcome == "success"]:
-            _take_effect(play, caster, spell, reached, *amounts)
+        ends = {target.id: outcome for target, outcome in outcomes if target}
+        reached = [each for each in targets if ends[each.id] in ("success", "resisted")]
+        apply_effect(play, ready, reached, {key for key in ends if ends[key] == "resisted"})
         if not left:
             knock_out(play, caster.id)
 
     def warning(self, play: Play) -> str | None:
         spell = find_spell(play, self.spell)
-        effect = spell.effect or Effect()
-        needs_one = effect.damage is not None or effect.heal is not None or effect.condition
+        needs_one = spell.effect and spell.effect.needs_target and spell.aim != "self"
         if self.target or self.targets or not needs_one:
             return None
         return f"{spell.name} has no target. Its points will be spent, and it will affect nobody."
@@ -166,11 +171,16 @@ class CastSpell(ByCharacter, frozen=True):
         )
 
     def _is_victim(self, spell: Spell, target: Character) -> bool:
-        helps = spell.effect is not None and spell.effect.only_heals
+        helps = spell.aim in ("self", "ally") or (spell.effect and spell.effect.only_heals)
         return not (self.willing or helps or target.object or target.id == self.caster)
 
     def _outcomes(
-        self, play: Play, caster: Character, spell: Spell, targets: list[Character]
+        self,
+        play: Play,
+        caster: Character,
+        spell: Spell,
+        targets: list[Character],
+        ready: ReadyEffect,
     ) -> list[tuple[Character | None, CastOutcome]]:
         # A victim's Stress shows in the working, and any target's name does.
         within = shared(
@@ -193,7 +203,7 @@ class CastSpell(ByCharacter, frozen=True):
                 return "failure"
             if fizzles:
                 return "no_effect"
-            saves = aim and self._is_victim(spell, aim) and _resists(play, caster, spell, aim)
+            saves = aim and self._is_victim(spell, aim) and roll_saves(play, ready, [aim])
             return "resisted" if saves else "success"
 
         return [(aim, outcome(aim, passed)) for aim, passed in zip(aims, passes, strict=True)]
@@ -212,6 +222,20 @@ class CastSpell(ByCharacter, frozen=True):
         ]
         proficiency = caster.all_spells.get(self.spell, 0)
         return under(play, proficiency, modifiers, target.name if target else None)
+
+
+def _check_aim(play: Play, caster: Character, spell: Spell, targets: list[Character]) -> None:
+    play.require(
+        spell.aim != "self" or [each.id for each in targets] == [caster.id],
+        "bad_aim",
+        f"{spell.name} is cast only on oneself. Leave out the target.",
+    )
+    most = spell.most_targets or len(targets)
+    play.require(
+        len(targets) <= most,
+        "too_many_targets",
+        f"{spell.name} reaches {counted(most, 'target')} at most, and {len(targets)} are named.",
+    )
 
 
 def _require_their_say(play: Play, spell: Spell, targets: list[Character]) -> None:
@@ -237,38 +261,3 @@ def _holds(play: Play, caster: Character, spell: Spell, within: Audience) -> boo
     purpose = f"for {spell.name} to hold on too few power points"
     needed = Target("over", _FIZZLES_UP_TO)
     return roll_for(play, caster, "d100", "overdraw", purpose, needed, within=within).passed
-
-
-def _resists(play: Play, caster: Character, spell: Spell, victim: Character) -> bool:
-    if not (spell.effect and spell.effect.psi_save) or victim.status == "dead":
-        return False
-    modifier = Modifier(spell.name, spell.effect.save_modifier)
-    return psi_save(play, victim, f"to resist {spell.name}", [modifier], caster.known_to).passed
-
-
-def _take_effect(
-    play: Play,
-    caster: Character,
-    spell: Spell,
-    reached: list[Character],
-    damage: Quantity,
-    healing: Quantity,
-) -> None:
-    effect = spell.effect or Effect()
-    audience = narrowed(caster.known_to, nameable(reached)[1])
-
-    def rolled(amount: Quantity, kind: str) -> int:
-        purpose = f"for the {kind} of {spell.name}"
-        return roll_amount(play, amount, kind, caster.name, purpose, audience, caster.id)
-
-    damage, healing = rolled(damage, "damage"), rolled(healing, "healing")
-    until = effect.minutes and play.read(CLOCK) + effect.minutes * MINUTE
-    for target in reached:
-        if effect.damage is not None:
-            hurt(play, target.id, damage, direct=effect.direct)
-        if effect.heal is not None:
-            heal(play, target.id, healing)
-        if effect.condition:
-            set_condition(
-                play, target, effect.condition, outlasting(target, effect.condition, until)
-            )

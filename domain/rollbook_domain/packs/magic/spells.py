@@ -3,7 +3,7 @@
 from typing import Self
 
 from msgspec import UNSET, UnsetType
-from msgspec.structs import astuple, replace
+from msgspec.structs import asdict, replace
 
 from rollbook_domain.pack import (
     EVERYONE,
@@ -14,6 +14,7 @@ from rollbook_domain.pack import (
     Game,
     GameEvent,
     Id,
+    Malformed,
     Member,
     Name,
     Note,
@@ -27,11 +28,10 @@ from rollbook_domain.pack import (
     guard,
 )
 from rollbook_domain.packs.characters.aggregates import SHEETS
-from rollbook_domain.packs.characters.amounts import read_amount
 from rollbook_domain.packs.characters.creation import CreateCharacter
 from rollbook_domain.packs.characters.edits import merged, record_edit
-from rollbook_domain.packs.characters.state import MINUTE
-from rollbook_domain.packs.characters.wording import affected, duration
+from rollbook_domain.packs.characters.effects import check_effect
+from rollbook_domain.packs.characters.wording import effect_facts
 from rollbook_domain.packs.magic.secrecy import (
     SpellHidden,
     hide_on_sheets,
@@ -41,6 +41,7 @@ from rollbook_domain.packs.magic.secrecy import (
 )
 from rollbook_domain.packs.magic.state import (
     SPELLS,
+    Aim,
     Effect,
     Spell,
     SpellId,
@@ -66,21 +67,20 @@ class SpellDefined(PublicGameEvent, frozen=True):
 
     def text(self) -> str:
         spell = self.spell
-        facts = [f"costs {counted(spell.cost, 'power point')}", *_facts(spell.effect or Effect())]
+        facts = [f"costs {counted(spell.cost, 'power point')}", *_aim_facts(spell)]
+        facts += effect_facts(spell.effect or Effect())
         kind, now = spell.kind.replace("_", "-"), " now" if self.edited else ""
-        return f"The {'hidden ' * spell.hidden}{kind} {spell.name}{now} {'; '.join(facts)}."
+        told = "; ".join(facts).removesuffix(".")
+        return f"The {'hidden ' * spell.hidden}{kind} {spell.name}{now} {told}."
 
 
-def _facts(effect: Effect) -> list[str]:
-    lasting = f" for {duration(effect.minutes * MINUTE)}" if effect.minutes else ""
-    modifier = f" at {effect.save_modifier:+}" if effect.save_modifier else ""
-    facts = {
-        f"does {effect.damage}{' direct' if effect.direct else ''} damage": effect.damage,
-        f"heals {effect.heal}": effect.heal,
-        f"leaves its target {affected(effect.condition or '')}{lasting}": effect.condition,
-        f"allows a psi save{modifier}": effect.psi_save,
-    }
-    return [fact for fact, present in facts.items() if present]
+def _aim_facts(spell: Spell) -> list[str]:
+    if spell.aim == "self":
+        return ["is cast on oneself"]
+    if (most := spell.most_targets) is None:
+        return []
+    one, several = ("ally", "allies") if spell.aim == "ally" else ("target", "targets")
+    return [f"is cast on one {one}" if most == 1 else f"is cast on up to {most} {several}"]
 
 
 class SpellRemoved(GameEvent, frozen=True):
@@ -111,9 +111,13 @@ def known_spells(game: Game, member: Member) -> dict[str, str]:
 
 
 def _define(play: Play, spell: Spell) -> None:
-    if spell.effect:
-        read_amount(play, spell.effect.damage)
-        read_amount(play, spell.effect.heal)
+    check_effect(play, spell.effect)
+    if spell.aim in ("self", "one") and spell.most_targets != 1:
+        raise Malformed(
+            "bad_arguments",
+            f"A spell whose `aim` is `{spell.aim}` has one target. Leave out `max_targets`, or "
+            "aim it at `many` or an `ally`.",
+        )
     old = play.read(SPELLS).get(spell.id)
     if old and old.hidden and not spell.hidden:
         reveal(play, spell)
@@ -132,7 +136,8 @@ def _define(play: Play, spell: Spell) -> None:
 class DefineSpell(Definition, frozen=True):
     """Adds a spell or a psy-power, with its cost in power points and any effect that the server
     is to apply. Everyone can read it, unless it is `hidden`: then only the GM and the players of
-    those who know it can, until it is cast in sight."""
+    those who know it can, until it is cast in sight. Its `aim` is the caster's `self`, an `ally`,
+    `one` target or `many`. With `max_targets`, `ally` and `many` take up to that number."""
 
     shelf = "spells"
 
@@ -143,6 +148,8 @@ class DefineSpell(Definition, frozen=True):
     effect: Effect | None = None
     description: Note | None = None
     hidden: bool = False
+    aim: Aim = "many"
+    max_targets: Positive | None = None
 
     def decide(self, play: Play) -> None:
         if self.spell in play.read(SPELLS):
@@ -152,13 +159,15 @@ class DefineSpell(Definition, frozen=True):
         self.redefine(play)
 
     def redefine(self, play: Play) -> None:
-        _define(play, Spell(*astuple(self)))
+        parts = asdict(self)
+        _define(play, Spell(parts.pop("spell"), **parts))
 
     @classmethod
     def held(cls, game: Game) -> dict[str, Self]:
+        parts = cls.__struct_fields__[1:]
         return {
-            key: cls(key, it.name, it.cost, it.kind, it.effect, it.description, it.hidden)
-            for key, it in game.read(SPELLS).items()
+            key: cls(key, **{part: getattr(spell, part) for part in parts})
+            for key, spell in game.read(SPELLS).items()
         }
 
 
@@ -174,8 +183,8 @@ class OnSpell(Command, frozen=True):
 
 
 class EditSpell(OnSpell, frozen=True):
-    """Changes a spell for later casts. An `effect` or a `description` replaces the old one, and
-    null removes it."""
+    """Changes a spell for later casts. An `effect`, a `description` or `max_targets` replaces
+    the old one, and null removes it."""
 
     name: Name | None = None
     cost: Positive | None = None
@@ -183,13 +192,18 @@ class EditSpell(OnSpell, frozen=True):
     effect: Effect | UnsetType | None = UNSET
     description: Note | UnsetType | None = UNSET
     hidden: bool | None = None
+    aim: Aim | None = None
+    max_targets: Positive | UnsetType | None = UNSET
 
     def __post_init__(self) -> None:
         if not self._changes():
             raise ValueError("Name at least one thing to change")
 
     def decide(self, play: Play) -> None:
-        _define(play, replace(find_spell(play, self.spell), **self._changes()))
+        spell = find_spell(play, self.spell)
+        if self.aim in ("self", "one"):
+            spell = replace(spell, max_targets=None)
+        _define(play, replace(spell, **self._changes()))
 
     def _changes(self) -> dict[str, object]:
         return {key: getattr(self, key) for key in arguments_of(self) if key != "spell"}

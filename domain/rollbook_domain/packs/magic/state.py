@@ -9,48 +9,14 @@ from rollbook_domain.pack import (
     Id,
     Lens,
     Member,
-    Name,
-    Positive,
-    Signed,
     Stored,
-    folded,
     id_of,
 )
-from rollbook_domain.packs.characters.state import AFRAID, Amount
+from rollbook_domain.packs.characters.effect import Effect as Effect
 
 SpellId = Annotated[Id, id_of("spell")]
 SpellKind = Literal["spell", "psy_power"]
-
-
-class Effect(Stored, frozen=True):
-    """What a successful cast does to each target. `direct` damage skips S.D.C., `heal` restores
-    hit points, and a `condition` lasts for `minutes` or until it is cleared. With `psi_save`, a
-    victim who saves escapes all of it; `save_modifier` is added to that roll."""
-
-    damage: Amount | None = None
-    heal: Amount | None = None
-    condition: Name | None = None
-    minutes: Positive | None = None
-    psi_save: bool = False
-    save_modifier: Signed = 0
-    direct: bool = False
-
-    def __post_init__(self) -> None:
-        if self.minutes and not self.condition:
-            raise ValueError("`minutes` is how long a `condition` lasts: name one")
-        if self.save_modifier and not self.psi_save:
-            raise ValueError("`save_modifier` needs `psi_save: true`")
-        if self.direct and self.damage is None:
-            raise ValueError("`direct` needs `damage`")
-
-    @property
-    def is_hostile(self) -> bool:
-        """Of conditions, the rules know only fear for a harm. Any other may be a blessing."""
-        return self.damage is not None or self.psi_save or folded(self.condition or "") == AFRAID
-
-    @property
-    def only_heals(self) -> bool:
-        return self.heal is not None and not (self.is_hostile or self.condition)
+Aim = Literal["self", "ally", "one", "many"]
 
 
 class Spell(Stored, frozen=True):
@@ -63,6 +29,12 @@ class Spell(Stored, frozen=True):
     # A hidden spell is known to the GM, and to the members that it is `shown_to`.
     hidden: bool = False
     shown_to: tuple[str, ...] = ()
+    aim: Aim = "many"
+    max_targets: int | None = None
+
+    @property
+    def most_targets(self) -> int | None:
+        return self.max_targets or (None if self.aim == "many" else 1)
 
 
 Spells = dict[str, Spell]

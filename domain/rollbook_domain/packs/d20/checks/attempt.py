@@ -18,10 +18,12 @@ from rollbook_domain.pack import (
     spelled,
 )
 from rollbook_domain.packs.characters.attributes import LABELS, Statistic
+from rollbook_domain.packs.characters.effect import SaveCheck
 from rollbook_domain.packs.characters.state import Character, Use
 from rollbook_domain.packs.characters.targets import require_fit
 from rollbook_domain.packs.characters.wording import status_words
-from rollbook_domain.packs.d20.checks.parts import counting, psi_save, roll_for, under
+from rollbook_domain.packs.d20.checks.parts import counting, roll_for, under
+from rollbook_domain.packs.d20.checks.saves import roll_save
 
 Contest = Literal["intimidate", "trust", "charm", "impress"]
 Check = Literal["skill", "statistic", "fear", "psi", "poison", "coma", Contest, "custom"]
@@ -92,6 +94,13 @@ class Attempt(Struct, frozen=True):
         )
         return rolled.verdicts[0]
 
+    def save(self, check: SaveCheck, number: int | None, purpose: str) -> Verdict:
+        self.require_living()
+        what = self.play, self.roller, check, number, purpose
+        outcome = roll_save(*what, self.extra, self.within).verdicts[0]
+        self.settle(outcome)
+        return outcome
+
     def settle(self, outcome: Verdict, subject: str | None = None) -> None:
         event = Checked(self.roller.id, self.roller.name, self.check, subject, outcome)
         self.play.record(event, narrowed(self.roller.known_to, self.within))
@@ -123,15 +132,11 @@ def statistic_check(attempt: Attempt, statistic: Statistic) -> None:
 
 
 def psi_check(attempt: Attempt) -> None:
-    attempt.require_living()
-    roll = psi_save(attempt.play, attempt.roller, "for a psi save", attempt.extra, attempt.within)
-    attempt.settle(roll.verdicts[0])
+    attempt.save("psi", None, "for a psi save")
 
 
 def poison_check(attempt: Attempt, strength: int) -> None:
-    attempt.require_living()
-    modifiers = attempt.modifiers("poison", Modifier("P.E.", attempt.roller.bonuses.poison))
-    attempt.settle(attempt.roll("d20", "against poison", Target("at_least", strength), modifiers))
+    attempt.save("poison", strength, "against poison")
 
 
 def custom_check(

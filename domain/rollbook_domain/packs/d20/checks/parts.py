@@ -14,11 +14,10 @@ from rollbook_domain.pack import (
     Verdict,
     narrowed,
 )
-from rollbook_domain.packs.characters.state import Character, Psychic
+from rollbook_domain.packs.characters.state import Character
 from rollbook_domain.packs.d20.options import ROLL_UNDER
 
 FUMBLE = Natural(1, 1, "critical_failure")
-_PSI_SAVES: dict[Psychic, int] = {"none": 15, "minor": 12, "major": 12, "master": 10}
 
 
 def counting(modifiers: Iterable[Modifier]) -> tuple[Modifier, ...]:
@@ -59,22 +58,4 @@ def roll_for(
             total_matters=total_matters,
             ruled=ruled,
         )
-    )
-
-
-def psi_save(
-    play: Play, victim: Character, purpose: str, modifiers: Iterable[Modifier], within: Audience
-) -> DiceRolled:
-    """C11, for a check of its own and for a spell that allows it."""
-    bonuses = [Modifier("M.E.", victim.bonuses.fear_and_psi), *victim.standing_modifiers("psi")]
-    return roll_for(
-        play,
-        victim,
-        "d20",
-        "psi",
-        purpose,
-        Target("over", _PSI_SAVES[victim.psychic]),
-        modifiers=[*bonuses, *modifiers],
-        naturals=(FUMBLE,),
-        within=within,
     )

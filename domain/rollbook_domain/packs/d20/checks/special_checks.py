@@ -14,17 +14,13 @@ from rollbook_domain.packs.characters.sheet_events import record_on_sheet
 from rollbook_domain.packs.characters.state import AFRAID, MELEE_ROUND, Character
 from rollbook_domain.packs.characters.targets import require_fit
 from rollbook_domain.packs.d20.checks.attempt import Attempt
-from rollbook_domain.packs.d20.checks.parts import FUMBLE, counting, roll_for, under
+from rollbook_domain.packs.d20.checks.parts import counting, roll_for, under
 from rollbook_domain.packs.d20.options import COMA_ROLLS
 
 
 def fear_check(attempt: Attempt, horror_factor: int) -> None:
     play, roller = attempt.play, attempt.roller
-    attempt.require_living()
-    modifiers = attempt.modifiers("fear", Modifier("M.E.", roller.bonuses.fear_and_psi))
-    needed = Target("over", horror_factor)
-    outcome = attempt.roll("d20", "against fear", needed, modifiers, (FUMBLE,))
-    attempt.settle(outcome)
+    outcome = attempt.save("fear", horror_factor, "against fear")
     afraid = outcome.endswith("failure")
     until = outlasting(roller, AFRAID, play.read(CLOCK) + MELEE_ROUND) if afraid else None
     play.record(FearFaced(roller.id, roller.name, afraid, until), roller.known_to)
