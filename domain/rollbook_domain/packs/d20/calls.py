@@ -298,4 +298,4 @@ def lapse_with_the_order(play: Play, orders: list[OrderSet], _: Game) -> None:
 def begin_once_all_have_rolled(play: Play, events: list[GameEvent], _: Game) -> None:
     fight = play.read(ENCOUNTER)
     if fight and fight.waiting and not _table_waits(play):
-        give_turn(play, from_the_top(play.game, fight.order, fight.round))
+        give_turn(play, from_the_top(play, fight.order, fight.round))

@@ -10,8 +10,9 @@ from rollbook_domain.pack import Modifier, Refusal, Roll, Target, narrowed, spel
 from rollbook_domain.packs.characters.aggregates import CLOCK
 from rollbook_domain.packs.characters.conditions import FearFaced, outlasting
 from rollbook_domain.packs.characters.health import ComaEnded, status_at
+from rollbook_domain.packs.characters.rounds import round_length
 from rollbook_domain.packs.characters.sheet_events import record_on_sheet
-from rollbook_domain.packs.characters.state import AFRAID, MELEE_ROUND, Character
+from rollbook_domain.packs.characters.state import AFRAID, Character
 from rollbook_domain.packs.characters.targets import require_fit
 from rollbook_domain.packs.d20.checks.attempt import Attempt
 from rollbook_domain.packs.d20.checks.parts import counting, roll_for, under
@@ -22,7 +23,7 @@ def fear_check(attempt: Attempt, horror_factor: int) -> None:
     play, roller = attempt.play, attempt.roller
     outcome = attempt.save("fear", horror_factor, "against fear")
     afraid = outcome.endswith("failure")
-    until = outlasting(roller, AFRAID, play.read(CLOCK) + MELEE_ROUND) if afraid else None
+    until = outlasting(roller, AFRAID, play.read(CLOCK) + round_length(play)) if afraid else None
     play.record(FearFaced(roller.id, roller.name, afraid, until), roller.known_to)
 
 

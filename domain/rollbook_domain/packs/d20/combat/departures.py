@@ -38,19 +38,19 @@ def go_on_with(
 def _settled(play: Play, fight: Encounter, left: Encounter) -> Encounter:
     """The turn of one who has left, or is out of sight, passes on as NextTurn would pass it."""
     if fight.waiting:
-        return replace(from_the_top(play.game, left.order, fight.round), waiting=True)
+        return replace(from_the_top(play, left.order, fight.round), waiting=True)
     paced, sheets = pacers(play.game, left.ids), play.read(SHEETS)
     if fight.turn in paced:
         return left
     if sheets[paced[0]].hidden:
         # To the table the fight is over, so the clock must not move.
-        turn = next_in_round(play.game, fight, paced) or (leader(play.game, paced), 1)
+        turn = next_in_round(play, fight, paced) or (leader(play, paced), 1)
         after = fight.turning(fight.round, *turn)
     else:
         after = passed_on(play, fight, paced)
     # From just before the turn, since one who has only gone out of sight still has it.
     since = fight.round, fight.action, fight.at - 1
-    after = noting(play.game, after, since, {*left.ids} - {*paced}, fight.unseen)
+    after = noting(play, after, since, {*left.ids} - {*paced}, fight.unseen)
     return after.among({*left.ids}) or left
 
 

@@ -1,7 +1,7 @@
 """Who acts first, and who joins or leaves the fight (C5)."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 from operator import attrgetter
 from typing import Annotated
@@ -16,6 +16,7 @@ from rollbook_domain.pack import (
     Member,
     Modifier,
     Name,
+    Need,
     Play,
     Refusal,
     Value,
@@ -23,6 +24,7 @@ from rollbook_domain.pack import (
     gm_and,
 )
 from rollbook_domain.packs.characters.aggregates import SHEETS
+from rollbook_domain.packs.characters.amounts import read_amount
 from rollbook_domain.packs.characters.state import Character, CharacterId, Modifiers
 from rollbook_domain.packs.characters.targets import OnCharacters, OnTargets, find_character
 from rollbook_domain.packs.d20.checks.parts import roll_for
@@ -55,6 +57,24 @@ class Entrant(Value, frozen=True):
 
 
 Entrants = Annotated[tuple[Entrant, ...], Meta(min_length=1)]
+
+
+class Initiative(Value, frozen=True):
+    """How one character's place is found: the higher total goes first. Without dice, nothing is
+    rolled. Equal totals are rolled again if there is a `roll_off`, or else stay as listed."""
+
+    dice: str = "d20"
+    modifiers: tuple[Modifier, ...] = ()
+    roll_off: bool = True
+    natural_twenty_first: bool = False
+
+
+def _by_prowess(play: Play, sheet: Character) -> Initiative:
+    bonuses = Modifier("P.P.", sheet.bonuses.combat), *sheet.standing_modifiers("initiative")
+    return Initiative("d20", bonuses, natural_twenty_first=True)
+
+
+INITIATIVE: Need[Callable[[Play, Character], Initiative]] = Need(_by_prowess)
 
 
 def check_once_each(entrants: Sequence[Entrant]) -> None:
@@ -94,17 +114,23 @@ def _ranked(play: Play, entrants: Sequence[Entrant]) -> list[Combatant]:
         leader = leaders[folded(each.group)] if each.group else each.character
         led.setdefault(leader, []).append(each.character)
 
+    ways = {key: play.supplied(INITIATIVE)(play, sheets[key]) for key in led}
+    dice = {key: read_amount(play, way.dice) for key, way in ways.items()}
+    settled = {key for key in led if isinstance(dice[key], int) or not ways[key].roll_off}
+
     def roll(sheet: Character, kind: str, purpose: str, within: Audience) -> Combatant:
-        bonuses = [Modifier("P.P.", sheet.bonuses.combat), *sheet.standing_modifiers("initiative")]
-        bonuses += modifiers[sheet.id]
-        rolled = roll_for(play, sheet, "d20", kind, purpose, modifiers=bonuses, within=within)
-        return Combatant(sheet.id, rolled.total, rolled.faces[0] == 20)
+        way = ways[sheet.id]
+        bonuses = [*way.modifiers, *modifiers[sheet.id]]
+        if isinstance(fixed := dice[sheet.id], int):
+            return Combatant(sheet.id, fixed + sum([each.value for each in bonuses]))
+        rolled = roll_for(play, sheet, way.dice, kind, purpose, modifiers=bonuses, within=within)
+        return Combatant(sheet.id, rolled.total, way.natural_twenty_first and rolled.faces[0] == 20)
 
     def in_order(rolls: list[Combatant], roll_offs: int = 0) -> list[str]:
         order: list[str] = []
         for _, group in groupby(sorted(rolls, key=_rank, reverse=True), _rank):
             tied = [sheets[each.character] for each in group]
-            if len(tied) == 1 or roll_offs == _MOST_ROLL_OFFS:
+            if len(tied) == 1 or roll_offs == _MOST_ROLL_OFFS or settled & {it.id for it in tied}:
                 order += [each.id for each in tied]
                 continue
             within = _who_sees_a_tie(tied)
@@ -126,7 +152,7 @@ def round_to_roll_for(play: Play) -> int:
 def roll_the_order(play: Play, entrants: Sequence[Entrant], *, waiting: bool = False) -> None:
     """With `waiting`, others are yet to roll."""
     order, round = tuple(_ranked(play, entrants)), round_to_roll_for(play)
-    fight = replace(from_the_top(play.game, order, round), waiting=waiting) if order else None
+    fight = replace(from_the_top(play, order, round), waiting=waiting) if order else None
     set_order(play, play.game, fight, "rolled")
     if not waiting:
         end_what_is_due(play)
@@ -171,7 +197,7 @@ def take_a_place(play: Play, entrant: Entrant, round: int) -> None:
         fight = replace(old, order=_joined(play, old.order, [entered]))
     if entered.character not in pacers(play.game, fight.ids) and fight.round == round:
         # The table does not wait for one whom it cannot see, but their first turn is not lost.
-        fight = noting(play.game, fight, top_of(round), [entered.character], fight.unseen)
+        fight = noting(play, fight, top_of(round), [entered.character], fight.unseen)
     go_on_with(play, play.game, fight, {*fight.ids})
 
 
@@ -180,8 +206,8 @@ def modify_any(entrants: Sequence[Entrant]) -> bool:
 
 
 class RollInitiative(OnCharacters, frozen=True):
-    """Starts an encounter, or gives the running one a new order. Each rolls d20 + P.P. bonus +
-    modifiers. A natural 20 goes first, and ties are rolled again among the tied."""
+    """Starts an encounter, or gives the running one a new order. Each rolls initiative as the
+    table's game has it, plus any `modifiers`."""
 
     shown_with_rolls = ("combatants",)
     by_hand = "modifier"
@@ -266,9 +292,9 @@ class MoveInOrder(InEncounter, frozen=True):
         if fight.turn == self.target and not fight.waiting:
             let_by = {*others[fight.at : to]}
             paced = let_by & {*pacers(play.game, fight.ids)}
-            turn = next_in_round(play.game, fight, paced)
+            turn = next_in_round(play, fight, paced)
             if turn and turn[1] == fight.action:
                 moved = moved.turning(fight.round, *turn)
             since = fight.round, fight.action, fight.at - 1
-            moved = noting(play.game, moved, since, let_by - paced, fight.unseen)
+            moved = noting(play, moved, since, let_by - paced, fight.unseen)
         go_on_with(play, play.game, moved, {*moved.ids})

@@ -8,8 +8,9 @@ from collections.abc import Container, Iterable, Sequence
 
 from msgspec.structs import replace
 
-from rollbook_domain.pack import Game
+from rollbook_domain.pack import Game, Play
 from rollbook_domain.packs.characters.aggregates import SHEETS
+from rollbook_domain.packs.characters.rounds import GETS_A_TURN
 from rollbook_domain.packs.d20.combat.state import Combatant, Encounter, UnseenTurn
 
 # A round, an action and a place in the order. Later moments compare as greater.
@@ -32,34 +33,38 @@ def pacers(game: Game, ids: Sequence[str]) -> list[str]:
     return seen or [each.id for each in sheets if each.owner] or [*ids]
 
 
-def first_fit(game: Game, order: Iterable[str]) -> str | None:
-    return next((each for each in order if game.read(SHEETS)[each].can_act), None)
+def gets_a_turn(play: Play, character: str) -> bool:
+    return play.supplied(GETS_A_TURN)(play.read(SHEETS)[character])
 
 
-def leader(game: Game, order: Sequence[str]) -> str:
+def first_fit(play: Play, order: Iterable[str]) -> str | None:
+    return next((each for each in order if gets_a_turn(play, each)), None)
+
+
+def leader(play: Play, order: Sequence[str]) -> str:
     """Who has a round's first turn. Rounds go on though nobody can act."""
-    return first_fit(game, order) or order[0]
+    return first_fit(play, order) or order[0]
 
 
-def next_in_round(game: Game, fight: Encounter, among: Container[str]) -> tuple[str, int] | None:
-    """Who is next of those who can act and have an action left, and which action that is."""
-    sheets, ids = game.read(SHEETS), fight.ids
+def next_in_round(play: Play, fight: Encounter, among: Container[str]) -> tuple[str, int] | None:
+    """Who is next of those who get a turn and have an action left, and which action that is."""
+    sheets, ids = play.read(SHEETS), fight.ids
     for action, order in ((fight.action, ids[fight.at + 1 :]), (fight.action + 1, ids)):
         ready = [each for each in order if each in among and sheets[each].actions >= action]
-        if turn := first_fit(game, ready):
+        if turn := first_fit(play, ready):
             return turn, action
     return None
 
 
-def from_the_top(game: Game, order: tuple[Combatant, ...], round: int) -> Encounter:
+def from_the_top(play: Play, order: tuple[Combatant, ...], round: int) -> Encounter:
     fight = Encounter(order, round, order[0].character)
-    paced = pacers(game, fight.ids)
-    fight = fight.turning(round, leader(game, paced))
-    return noting(game, fight, top_of(round), {*fight.ids} - {*paced})
+    paced = pacers(play.game, fight.ids)
+    fight = fight.turning(round, leader(play, paced))
+    return noting(play, fight, top_of(round), {*fight.ids} - {*paced})
 
 
 def noting(
-    game: Game,
+    play: Play,
     fight: Encounter,
     since: Moment,
     passed: Container[str],
@@ -71,9 +76,9 @@ def noting(
     due = {it.character: (it.round, it.action) for it in kept if it.character in places}
     round, action, at = since
     for character, place in places.items():
-        if character in passed and (sheet := game.read(SHEETS)[character]).can_act:
+        if character in passed and gets_a_turn(play, character):
             its = action + (place <= at)
-            turn = (round, its) if its <= sheet.actions else (round + 1, 1)
+            turn = (round, its) if its <= play.read(SHEETS)[character].actions else (round + 1, 1)
             if (*turn, place) < now:
                 due.setdefault(character, turn)
     earliest_first = sorted(due, key=lambda each: (due[each], places[each]))

@@ -16,12 +16,13 @@ from rollbook_domain.pack import (
 )
 from rollbook_domain.packs.characters.aggregates import SHEETS
 from rollbook_domain.packs.characters.clock import pass_time
-from rollbook_domain.packs.characters.state import MELEE_ROUND
+from rollbook_domain.packs.characters.rounds import round_length
 from rollbook_domain.packs.characters.view import access
 from rollbook_domain.packs.d20.combat.aggregates import ENCOUNTER, known_encounter
 from rollbook_domain.packs.d20.combat.audiences import in_sight, restate, set_open_hits, set_order
 from rollbook_domain.packs.d20.combat.durations import end_what_is_due
 from rollbook_domain.packs.d20.combat.order import (
+    gets_a_turn,
     leader,
     moment_of,
     next_in_round,
@@ -105,13 +106,13 @@ def give_turn(play: Play, fight: Encounter) -> None:
 
 def _new_round(play: Play, fight: Encounter, paced: Sequence[str]) -> Encounter:
     """Moves the clock, and gives the fight as it stands at the top of the next round."""
-    pass_time(play, MELEE_ROUND, by_turns=True)
-    return fight.turning(fight.round + 1, leader(play.game, paced))
+    pass_time(play, round_length(play), by_turns=True)
+    return fight.turning(fight.round + 1, leader(play, paced))
 
 
 def passed_on(play: Play, fight: Encounter, paced: Sequence[str]) -> Encounter:
     """The fight once the turn has gone to the next of those `paced`."""
-    if turn := next_in_round(play.game, fight, {*paced}):
+    if turn := next_in_round(play, fight, {*paced}):
         return fight.turning(fight.round, *turn)
     return _new_round(play, fight, paced)
 
@@ -134,10 +135,10 @@ def end_turn(play: Play, character: str) -> None:
         others = [
             each
             for each in fight.unseen
-            if each is not ended and (sheets[each.character].can_act or not play.is_gm)
+            if each is not ended and (gets_a_turn(play, each.character) or not play.is_gm)
         ]
         since = ended.round, ended.action, fight.ids.index(character)
-        give_turn(play, noting(game, fight, since, [character], others))
+        give_turn(play, noting(play, fight, since, [character], others))
         return
     if fight.turn != character:
         # The turn is with someone hidden, and this is the last that the player saw.
@@ -151,7 +152,7 @@ def end_turn(play: Play, character: str) -> None:
     consulted = sheets if after.round > fight.round else paced if after.action > 1 else ()
     if any(access(sheets[each], play.actor) == "name" for each in consulted):
         play.assume()
-    give_turn(play, noting(play.game, after, moment_of(fight), {*fight.ids} - {*paced}))
+    give_turn(play, noting(play, after, moment_of(fight), {*fight.ids} - {*paced}))
 
 
 class InEncounter(Command, frozen=True):
@@ -170,7 +171,7 @@ class OnTurns(InEncounter, frozen=True):
 
 
 class NextTurn(OnTurns, frozen=True):
-    """Gives the turn to the next in the order who can act and has an action left. When nobody
+    """Gives the turn to the next in the order who gets one and has an action left. When nobody
     has, a new round begins. A player may give it on their own turn."""
 
     shown_with_rolls = ()
@@ -187,7 +188,7 @@ class NextTurn(OnTurns, frozen=True):
 
 
 class NextRound(OnTurns, frozen=True):
-    """Begins a new melee round. The clock moves 15 seconds, just as it would for PassTime."""
+    """Begins a new round. The clock moves on by its length, just as it would for PassTime."""
 
     shown_with_rolls = ()
 
@@ -195,7 +196,7 @@ class NextRound(OnTurns, frozen=True):
         fight = _under_way(play)
         paced = pacers(play.game, fight.ids)
         after = _new_round(play, fight, paced)
-        give_turn(play, noting(play.game, after, top_of(after.round), {*fight.ids} - {*paced}))
+        give_turn(play, noting(play, after, top_of(after.round), {*fight.ids} - {*paced}))
 
 
 class EndEncounter(InEncounter, frozen=True):
