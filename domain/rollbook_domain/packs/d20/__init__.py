@@ -6,13 +6,15 @@ from rollbook_domain.packs.d20 import calls, short_lines
 from rollbook_domain.packs.d20.calls import (
     AnswerCall,
     AskForCheck,
+    BlindCallKept,
     CallClosed,
     CallForInitiative,
+    CallPassedOn,
     CancelCall,
     RollCalledFor,
 )
 from rollbook_domain.packs.d20.checks import attempt, roll_check, saves
-from rollbook_domain.packs.d20.checks.attempt import Checked
+from rollbook_domain.packs.d20.checks.attempt import Checked, CheckSkipped, EffectWithheld
 from rollbook_domain.packs.d20.checks.roll_check import RollCheck
 from rollbook_domain.packs.d20.combat import (
     attack,
@@ -59,15 +61,19 @@ __all__ = [
     "Attack",
     "AttackCancelled",
     "Attacked",
+    "BlindCallKept",
     "BlowKept",
     "CallClosed",
     "CallForInitiative",
+    "CallPassedOn",
     "CancelAttack",
     "CancelCall",
+    "CheckSkipped",
     "Checked",
     "DamageWorkedOut",
     "Defend",
     "Defended",
+    "EffectWithheld",
     "EndEncounter",
     "JoinEncounter",
     "LeaveEncounter",

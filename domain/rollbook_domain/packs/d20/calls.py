@@ -4,9 +4,12 @@ from collections.abc import Iterable
 from typing import Annotated, Any
 
 import msgspec
+from msgspec.structs import replace
 
 from rollbook_domain.pack import (
+    GM_ONLY,
     Aggregate,
+    Audience,
     Command,
     Game,
     GameEvent,
@@ -25,8 +28,10 @@ from rollbook_domain.pack import (
 from rollbook_domain.packs.characters.aggregates import SHEETS
 from rollbook_domain.packs.characters.secrecy import (
     CharacterConcealed,
+    CharacterLent,
     CharacterRetired,
     HandedOver,
+    LoanEnded,
 )
 from rollbook_domain.packs.characters.state import Character, CharacterId
 from rollbook_domain.packs.characters.targets import OnCharacters, act_as, find_character
@@ -54,7 +59,8 @@ _MOST_OPEN = 10
 
 class Call(Stored, frozen=True):
     """A roll that is awaited from the `member` who plays a character. `id` is that of the command
-    which asked. `args` are those of a RollCheck, or for initiative those of one entrant."""
+    which asked. `args` are those of a RollCheck, or for initiative those of one entrant. Those of
+    a `blind` call are empty to all but the GM."""
 
     id: str
     character: str
@@ -64,13 +70,35 @@ class Call(Stored, frozen=True):
     args: dict[str, Any]
     # The round that a call for initiative is for. It is null for a check.
     round: int | None = None
+    blind: bool = False
+    # The owner of a character on loan, who may answer too.
+    lender: str | None = None
+
+    @property
+    def members(self) -> tuple[str, ...]:
+        return (self.member, self.lender) if self.lender else (self.member,)
+
+    @property
+    def as_asked(self) -> "Call":
+        """As its players know it."""
+        return replace(self, args={}) if self.blind else self
+
+    @property
+    def asking(self) -> str:
+        return f"{self.name} is asked to roll {self.what}{', blind' if self.blind else ''}."
 
 
 Calls = tuple[Call, ...]
 
 
 def calls_for(calls: Calls, viewer: Member) -> Calls:
-    return tuple([each for each in calls if viewer.role == "gm" or each.member == viewer.id])
+    if viewer.role == "gm":
+        return calls
+    return tuple([each.as_asked for each in calls if viewer.id in each.members])
+
+
+def _without(calls: Calls, call: str, character: str) -> Calls:
+    return tuple([it for it in calls if (it.id, it.character) != (call, character)])
 
 
 def _answers(calls: Calls, viewer: Member) -> list[Move]:
@@ -83,7 +111,7 @@ def _answers(calls: Calls, viewer: Member) -> list[Move]:
 def _questions(calls: Calls, viewer: Member) -> list[Question]:
     return [
         Question(
-            f"{it.name} is asked to roll {it.what}.",
+            it.asking,
             ("AnswerCall", "CancelCall"),
             {"character": it.character, "call": it.id},
             (it.args, it.round),
@@ -94,7 +122,7 @@ def _questions(calls: Calls, viewer: Member) -> list[Question]:
 
 
 def _lens(calls: Calls) -> Lens:
-    asked = {each.member for each in calls}
+    asked = {member for each in calls for member in each.members}
     return lambda viewer: viewer.id if viewer.id in asked else viewer.role
 
 
@@ -126,7 +154,30 @@ class RollCalledFor(GameEvent, frozen=True):
         return [self.call.character]
 
     def text(self) -> str:
-        return f"{self.call.name} is asked to roll {self.call.what}."
+        return self.call.asking
+
+
+class BlindCallKept(RollCalledFor, frozen=True):
+    """For the GM, the whole of the blind call that has just been made or passed on."""
+
+    def apply_to(self, calls: Calls) -> Calls:
+        return (*calls[:-1], self.call)
+
+    def worth_telling(self, following: object) -> bool:
+        return False
+
+    def text(self) -> str:
+        return f"Only the GM will know what {self.call.name} needs, and how the roll goes."
+
+
+class CallPassedOn(RollCalledFor, frozen=True):
+    """An open call goes to whoever plays its character, now that a loan begins or ends."""
+
+    def apply_to(self, calls: Calls) -> Calls:
+        return (*_without(calls, self.call.id, self.call.character), self.call)
+
+    def text(self) -> str:
+        return f"{self.call.name} has still to roll {self.call.what}."
 
 
 class CallClosed(GameEvent, frozen=True):
@@ -141,28 +192,44 @@ class CallClosed(GameEvent, frozen=True):
     answered: bool
 
     def apply_to(self, calls: Calls) -> Calls:
-        return tuple([it for it in calls if (it.id, it.character) != (self.call, self.character)])
+        return _without(calls, self.call, self.character)
 
     def text(self) -> str:
         return f"{self.name} {'has rolled as asked' if self.answered else 'need not roll now'}."
 
 
 def _ask(
-    play: Play, sheet: Character, what: str, args: dict[str, Any], round: int | None = None
+    play: Play,
+    sheet: Character,
+    what: str,
+    args: dict[str, Any],
+    round: int | None = None,
+    *,
+    blind: bool = False,
 ) -> None:
-    assert sheet.owner, "only a character with a player is asked"
     play.require(
         sum([each.character == sheet.id for each in play.read(CALLS)]) < _MOST_OPEN,
         "too_many_calls",
         f"{sheet.name} owes {_MOST_OPEN} rolls already. Use CancelCall on one first.",
     )
-    call = Call(play.command_id, sheet.id, sheet.name, sheet.owner, what, args, round)
-    play.record(RollCalledFor(call), gm_and([sheet.owner]))
+    call = Call(play.command_id, sheet.id, sheet.name, "", what, args, round, blind)
+    _put(play, RollCalledFor, _addressed(call, sheet), sheet.players)
+
+
+def _addressed(call: Call, sheet: Character) -> Call:
+    assert sheet.player, "only a character with a player is asked"
+    return replace(call, member=sheet.player, lender=sheet.owner if sheet.borrower else None)
+
+
+def _put(play: Play, kind: type[RollCalledFor], call: Call, readers: Iterable[str]) -> None:
+    play.record(kind(call.as_asked), gm_and(readers))
+    if call.blind:
+        play.record(BlindCallKept(call), GM_ONLY)
 
 
 def _close(play: Play, calls: Iterable[Call], *, answered: bool = False) -> None:
     for it in calls:
-        play.record(CallClosed(it.id, it.character, it.name, answered), gm_and([it.member]))
+        play.record(CallClosed(it.id, it.character, it.name, answered), gm_and(it.members))
 
 
 def _table_waits(play: Play) -> bool:
@@ -178,7 +245,7 @@ def _plain(value: object) -> dict[str, Any]:
 
 
 def _open_call(play: Play, sheet: Character, call: str | None) -> Call:
-    for each in play.read(CALLS) if play.is_gm else calls_for(play.read(CALLS), play.actor):
+    for each in play.read(CALLS):
         if each.character == sheet.id and call in (None, each.id):
             return each
     which = f" under the id {call!r}" if call else ""
@@ -187,29 +254,35 @@ def _open_call(play: Play, sheet: Character, call: str | None) -> Call:
 
 class AskForCheck(RollCheck, frozen=True):
     """Takes what RollCheck does, and asks each character's player to roll it with AnswerCall.
-    Those that no player plays roll at once."""
+    Those that no player plays roll at once. If it is `blind`, only the GM learns the number needed
+    and the result, and so a fear or coma save changes no sheet."""
 
+    shown_with_rolls = (*RollCheck.shown_with_rolls, "blind")
     gm_only = True
     minor = True
     listed_under = "checks"
+
+    blind: bool = False
 
     @classmethod
     def suits(cls, character: Character) -> bool:
         return super().suits(character) and character.owner is not None
 
+    def hear_of_a_skip(self, roller: Character) -> Audience:
+        return roller.gm_and_owner
+
     def decide(self, play: Play) -> None:
-        rollers = [find_character(play, each) for each in self.rollers]
-        self.try_out(play, rollers)
+        rollers = self.able_among(play, [find_character(play, each) for each in self.rollers])
         if self.opponent and (opponent := find_character(play, self.opponent)).hidden:
             raise Refusal("opponent_hidden", f"{opponent.name} is hidden. Use RollCheck instead.")
-        args = {k: v for k, v in _plain(self).items() if k not in ("character", "targets")}
+        args = {k: v for k, v in _plain(self).items() if k not in ("character", "targets", "blind")}
         check_repeats(args, len(rollers), "copies of that call")
         for each in rollers:
             if player_of(play, each):
-                _ask(play, each, self.title, args | {"character": each.id})
+                _ask(play, each, self.title, args | {"character": each.id}, blind=self.blind)
         for each in rollers:
             if not player_of(play, each):
-                self.roll(play, each)
+                self.roll(play, each, blind=self.blind)
 
 
 class CallForInitiative(OnCharacters, frozen=True):
@@ -258,8 +331,12 @@ class AnswerCall(Command, frozen=True):
         call = _open_call(play, roller, self.call)
         if call.round:
             take_a_place(play, msgspec.convert(call.args, Entrant), call.round)
+        elif call.args:
+            check = msgspec.convert(RollCheck.upcast(call.args), RollCheck)
+            check.roll(play, roller, blind=call.blind)
         else:
-            msgspec.convert(RollCheck.upcast(call.args), RollCheck).roll(play, roller)
+            # A player's preview of a blind call.
+            play.assume()
         _close(play, [call], answered=True)
 
 
@@ -284,6 +361,17 @@ class CancelCall(Command, frozen=True):
 def lapse_with_the_player(play: Play, gone: list[HandedOver | CharacterRetired], _: Game) -> None:
     characters = {each.character for each in gone}
     _close(play, [each for each in play.read(CALLS) if each.character in characters])
+
+
+@reaction(CharacterLent, LoanEnded)
+def follow_a_loan(play: Play, loans: list[CharacterLent | LoanEnded], _: Game) -> None:
+    characters, sheets = {each.character for each in loans}, play.read(SHEETS)
+    for old in [each for each in play.read(CALLS) if each.character in characters]:
+        new = _addressed(old, sheets[old.character])
+        # Closed first for one who loses it, so that they do not learn who has it next.
+        if gone := {*old.members} - {*new.members}:
+            play.record(CallClosed(old.id, old.character, old.name, False), gm_and(gone))
+        _put(play, CallPassedOn, new, new.members)
 
 
 @reaction(OrderSet)

@@ -28,6 +28,6 @@ def require_gm_to_declare(play: Play, argument: str) -> None:
 
 
 def player_of(play: Play, sheet: Character) -> str | None:
-    """Its owner, unless it is the GM's."""
-    member = play.state.table.members.get(sheet.owner or "")
-    return member.id if member and member.role == "player" else None
+    """Its owner, or else its borrower, unless it is the GM's alone."""
+    members = play.state.table.members
+    return next((each for each in sheet.players if members[each].role == "player"), None)

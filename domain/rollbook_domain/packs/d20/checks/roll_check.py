@@ -7,15 +7,18 @@ from msgspec.structs import replace
 from rollbook_domain.pack import (
     EVERYONE,
     GM_ONLY,
+    Audience,
     Comparison,
     Count,
     DiceText,
     Name,
     Play,
+    Refusal,
     Signed,
     check_repeats,
     declared,
     joined_by,
+    narrowed,
 )
 from rollbook_domain.packs.characters.attributes import LABELS, Statistic
 from rollbook_domain.packs.characters.state import Character, CharacterId, Modifiers
@@ -23,6 +26,7 @@ from rollbook_domain.packs.characters.targets import ByCharacter, act_as, find_c
 from rollbook_domain.packs.d20.checks.attempt import (
     Attempt,
     Check,
+    CheckSkipped,
     custom_check,
     poison_check,
     psi_check,
@@ -51,7 +55,8 @@ class RollCheck(ByCharacter, frozen=True):
     `horror_factor`, `poison` a `strength`, `coma` a `medical_level`, and `intimidate`, `trust`,
     `charm` and `impress` an `opponent`. A `custom` check rolls an `expression`, and holds it to
     the number `target` by a `comparison`. Give a `character`, or `targets` who each roll,
-    or both. A secret check is seen by the GM and whoever gave it."""
+    or both. Any of a group who cannot make the check is skipped. A secret check is seen by the GM
+    and whoever gave it."""
 
     shown_with_rolls = (
         *("character", "check", "skill", "statistic", "horror_factor"),
@@ -122,32 +127,56 @@ class RollCheck(ByCharacter, frozen=True):
         return any(each.value for each in (*self.modifiers, *self.opponent_modifiers))
 
     def decide(self, play: Play) -> None:
-        rollers = [act_as(play, each) for each in self.rollers]
+        # That the GM has rolled in secret for a player is marked only when the roll is opened.
+        find = find_character if self.secret and play.is_gm else act_as
+        rollers = [find(play, each) for each in self.rollers]
         if self.medical_level is not None:
             require_gm_to_declare(play, "medical_level")
         if self.opponent_modifiers:
             require_gm_to_declare(play, "opponent_modifiers")
         if len(rollers) > 1:
-            self.try_out(play, rollers)
+            rollers = self.able_among(play, rollers)
         # Marked here, since a player who answers a call rolls with the GM's modifiers.
         own, opposing = declared(play, self.modifiers), declared(play, self.opponent_modifiers)
         check = replace(self, modifiers=own, opponent_modifiers=opposing)
         for roller in rollers:
             check.roll(play, roller)
 
-    def try_out(self, play: Play, rollers: list[Character]) -> None:
-        """Refuses now if any would be, since nobody may be once another has rolled."""
+    def able_among(self, play: Play, rollers: list[Character]) -> list[Character]:
+        """Those who can make the check. It says who cannot, and refuses if nobody can."""
         check_repeats((self.modifiers, self.opponent_modifiers), len(rollers), "such checks")
         if self.expression is not None:
             play.allow_dice(play.expression(self.expression).dice * len(rollers))
-        trial = play.trial()
+        trial, able, unable = play.trial(), [], []
         for roller in rollers:
             play.conceal(roller.sheet_known_to)
-            self.roll(trial, roller)
+            try:
+                self.roll(trial, roller)
+                able.append(roller)
+            except Refusal as refusal:
+                unable.append((roller, refusal))
+        if not able:
+            raise unable[0][1]
+        # A skip with no roll beside it would show that someone hidden is in the group.
+        unseen = all(each.hidden for each in able) or (
+            self.opponent and find_character(play, self.opponent).hidden
+        )
+        within = joined_by(GM_ONLY, play.actor) if unseen else self._within(play)
+        for roller, why in unable:
+            skipped = CheckSkipped(roller.id, roller.name, why.message)
+            play.record(skipped, narrowed(self.hear_of_a_skip(roller), within))
+        return able
 
-    def roll(self, play: Play, roller: Character) -> None:
-        within = joined_by(GM_ONLY, play.actor) if self.secret else EVERYONE
-        attempt = Attempt(play, roller, self.check, self.modifiers, within)
+    def hear_of_a_skip(self, roller: Character) -> Audience:
+        """The reason comes from the sheet."""
+        return roller.sheet_known_to
+
+    def _within(self, play: Play) -> Audience:
+        return joined_by(GM_ONLY, play.actor) if self.secret else EVERYONE
+
+    def roll(self, play: Play, roller: Character, *, blind: bool = False) -> None:
+        within = GM_ONLY if blind else self._within(play)
+        attempt = Attempt(play, roller, self.check, self.modifiers, within, blind)
         if self.skill is not None:
             skill_check(attempt, self.skill)
         elif self.statistic is not None:
