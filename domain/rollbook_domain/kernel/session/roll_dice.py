@@ -35,7 +35,8 @@ ROLLER: Need[Callable[[Play, str], Roller]] = Need(_nobody)
 
 class RollDice(Command, frozen=True):
     """Rolls any dice expression, or with `6#` in front rolls it six times. With a `character`, its
-    attributes may be terms, as in `2d6+PS`. A secret roll is seen by the roller and the GM."""
+    counters, skills and attributes may be terms, as in `1d6*Level`. A secret roll is seen by the
+    roller and the GM."""
 
     shown_with_rolls = ("expression", "purpose", "secret", "character")
     listed_under = "dice"

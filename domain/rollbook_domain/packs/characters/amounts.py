@@ -10,19 +10,39 @@ from rollbook_domain.pack import (
     Malformed,
     Play,
     Roll,
+    parse,
 )
-from rollbook_domain.packs.characters.state import Amount
+from rollbook_domain.packs.characters.dice_terms import read_dice
+from rollbook_domain.packs.characters.state import Amount, Character
 
 Quantity = int | Expression
 
 _OUT_OF = re.compile(r"\s*(-?[0-9]{1,9})\s*/\s*([0-9]{1,9})\s*")
 
 
-def read_amount(play: Play, amount: Amount | None) -> Quantity:
-    """An expression with no dice in it is a number, and no roll."""
+def read_amount(play: Play, amount: Amount | None, sheet: Character | None = None) -> Quantity:
+    """It may name the numbers of `sheet`. One with no dice in it is a number, and no roll."""
     if not isinstance(amount, str):
         return amount or 0
-    expression = play.expression(amount)
+    return _bounded(read_dice(play, amount, sheet))
+
+
+def check_amount(play: Play, amount: Amount | None) -> None:
+    """For dice that are kept before it is known whose they are, so that any name will do."""
+    if isinstance(amount, str):
+        _bounded(parse(amount, play.limits))
+
+
+def settled_amount(play: Play, amount: Amount, sheet: Character) -> Amount:
+    """For dice that are rolled later: with the sheet's numbers as they are now, in place of their
+    names. If it had any, it is as secret as the sheet."""
+    if isinstance(amount, str) and (dice := read_dice(play, amount, sheet)).named:
+        read_amount(play, dice.text)
+        return dice.text
+    return amount
+
+
+def _bounded(expression: Expression) -> Quantity:
     if max(expression.high, -expression.low) > MAX_COUNT:
         raise Malformed(
             "amount_too_large",

@@ -1,12 +1,40 @@
-"""A character's attributes as terms of RollDice: `2d6+PS`."""
+"""A character's counters, skills and attributes as terms of dice: `1d6*Level`, `d20+PE`."""
 
-from rollbook_domain.pack import ROLLER, Named, Play, Roller
+from contextlib import suppress
+
+from rollbook_domain.pack import ROLLER, Expression, Malformed, Named, Play, Roller, admits, parse
 from rollbook_domain.packs.characters.attributes import LABELS
+from rollbook_domain.packs.characters.state import Character
 from rollbook_domain.packs.characters.targets import act_as
+
+
+def terms_of(play: Play, sheet: Character) -> tuple[Named, ...]:
+    """An attribute has no kind, so a new counter or skill never takes its name from old dice."""
+    return (
+        *[Named(name, each.value) for name, each in sheet.counters.items()],
+        *[Named(name, chance) for name, chance in sheet.skills.items()],
+        *[Named(label, getattr(sheet.attributes, key), (key,)) for key, label in LABELS.items()],
+    )
+
+
+def read_dice(play: Play, text: str, sheet: Character | None) -> Expression:
+    """Dice that may name the numbers of this sheet. Read them before the first roll."""
+    if sheet is None:
+        return play.expression(text)
+    # Most dice name nothing, and those are read once for all sheets.
+    with suppress(Malformed):
+        return play.expression(text)
+    try:
+        dice = parse(text, play.limits, names=terms_of(play, sheet))
+    except Malformed as refusal:
+        # A correction shows why it drops a command to others than its giver.
+        told = not play.retelling and admits(sheet.sheet_known_to, play.actor)
+        why = refusal.message if told else "They do not suit the sheet’s numbers."
+        raise Malformed(refusal.code, f"These are {sheet.name}’s dice. {why}") from None
+    return dice
 
 
 @ROLLER.supplied_by
 def roller(play: Play, character: str) -> Roller:
     sheet = act_as(play, character)
-    scores = [Named(label, getattr(sheet.attributes, key), (key,)) for key, label in LABELS.items()]
-    return Roller(sheet.name, sheet.known_to, tuple(scores), sheet.sheet_known_to)
+    return Roller(sheet.name, sheet.known_to, terms_of(play, sheet), sheet.sheet_known_to)
