@@ -22,6 +22,11 @@ function players({ state }) {
   return choicesOf(state, "member").filter(([id]) => state.members[id].role === "player");
 }
 
+/** The characters that this member plays. @param {Table} table */
+function speakers({ state }) {
+  return choicesOf(state, "character").filter(([id]) => Object.hasOwn(state.actions.characters, id));
+}
+
 /** @param {Table} table @returns {Choice[]} */
 function packsToEnable(table) {
   return table.catalog.packs
@@ -36,7 +41,9 @@ const ROLL_OR_LINE = { roll: (peek) => !peek("seq"), seq: (peek) => !peek("roll"
 export const LAYOUTS = {
   AddNote: {
     verb: (peek) => (peek("to") ? "Whisper" : "Tell everyone"),
-    titles: { text: "Note", to: "Whisper it to" },
+    titles: { text: "Note", to: "Whisper it to", character: "In character, as" },
+    choices: { character: speakers },
+    when: { character: (_, table) => speakers(table).length > 0 },
   },
   AssignSide: {
     fields: { side: sideField },

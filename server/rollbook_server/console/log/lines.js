@@ -10,6 +10,7 @@ import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { badge, button, folded, hint } from "../ui/widgets.js";
 import { counted } from "../ui/words.js";
+import { noteView } from "./note.js";
 
 /** These keep the record straight, so a list of raw lines passes over them. */
 const BOOKKEEPING = [
@@ -74,13 +75,14 @@ export function lineView(event, openRoll) {
   const { seq, sealed, undone, retold, type, data, text } = event;
   if (sealed)
     return h("p.line.aside", { key: seq }, icon("lock"), linked(` Line ${seq} is sealed.`));
+  if (type === "NoteAdded") return h(".line.note", { key: seq }, h(".words", null, noteView(text, data.note)));
   const dice = type === "DiceRolled" && diceOf(data);
   const tone = data.outcome && (toneFromPacks(event) ?? toneOf(data.outcome));
   const aside = retold || !tells(event);
   return h("p.line",
     {
       key: seq,
-      class: [undone && !retold && "undone", !retold && tone, aside && "aside", type === "NoteAdded" && "note"],
+      class: [undone && !retold && "undone", !retold && tone, aside && "aside"],
     },
     dice &&
       (openRoll

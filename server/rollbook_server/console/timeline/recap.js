@@ -6,6 +6,7 @@
 /** @typedef {{seq: number, time: string, told: Line[], working: string[]}} Passage */
 /** @typedef {{title: string, secrets: boolean, passages: Passage[], sheets: Json[]}} Recap */
 /** @typedef {{kind: string, passages: Passage[]}} Part a note, a fight, or the play between them */
+import { paragraphs } from "../log/note.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { openDialog } from "../ui/overlays.js";
@@ -76,20 +77,20 @@ function partsOf(passages) {
 /** No command is split between two. @param {Passage[]} passages */
 function paragraphsOf(passages) {
   /** @type {Line[][]} */
-  const paragraphs = [];
+  const found = [];
   for (const { told } of passages) {
     const lines = told.filter(({ kind }) => kind !== "fight");
-    const last = paragraphs.at(-1);
+    const last = found.at(-1);
     if (last && last.length < SENTENCES) last.push(...lines);
-    else if (lines.length > 0) paragraphs.push(lines);
+    else if (lines.length > 0) found.push(lines);
   }
-  return paragraphs;
+  return found;
 }
 
 /** @param {Part} part @returns {Content} */
 function partView({ kind, passages }) {
   const [{ seq, time, told }] = passages;
-  if (kind === "note") return h("blockquote", { key: seq }, told[0].text);
+  if (kind === "note") return h("blockquote", { key: seq }, paragraphs(told[0].text));
   const sentence = (/** @type {Line} */ line) => [STRESSED.includes(line.kind) ? h("b", null, line.text) : line.text, " "];
   return h("section", { key: seq },
     kind === "fight" && h("h4", null, icon("swords"), ` A fight, at ${hourOf(time)}`),

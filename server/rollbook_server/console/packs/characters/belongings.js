@@ -12,6 +12,7 @@ import {
   openCommand,
   own,
 } from "/console/pack.js";
+import { plays } from "./loans.js";
 import { openHistory } from "./history.js";
 
 /** The items that a card has buttons for. Where there are more, they go to those with several. */
@@ -19,7 +20,7 @@ const MOST_AT_HAND = 8;
 
 /** @param {Scene} scene @param {string} id @param {string} type */
 function keeps({ table, state }, id, type) {
-  const theirs = table.isGm || state.characters[id].owner === table.you.id;
+  const theirs = table.isGm || plays(table.you.id, state.characters[id]);
   return theirs && state.actions.commands.includes(type);
 }
 

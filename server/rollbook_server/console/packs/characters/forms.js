@@ -2,6 +2,7 @@
 /** @import {Json, Layout, Spec, Table} from "/console/pack.js" */
 /** @import {Character} from "./types.js" */
 import { actors, choicesOf, mapField, own, plainChoices, setField, textField } from "/console/pack.js";
+import { plays } from "./loans.js";
 import { openRoster } from "./roster.js";
 
 /** @param {Table} table @param {string | string[] | undefined} ids @returns {Character[]} */
@@ -52,7 +53,7 @@ const held = (part) => (table, peek) =>
 
 /** A player keeps only their own. @param {Table} table */
 const kept = ({ state, isGm, you }) =>
-  choicesOf(state, "character").filter(([id]) => isGm || state.characters[id].owner === you.id);
+  choicesOf(state, "character").filter(([id]) => isGm || plays(you.id, state.characters[id]));
 const KEPT = { legal: { target: kept, targets: kept } };
 
 export const SECRECY = {

@@ -6,6 +6,7 @@ import { ATTRIBUTES } from "./attributes.js";
 import { clockView, gameTime } from "./clock.js";
 import { compactParty } from "./compact.js";
 import { FORMS } from "./forms.js";
+import { LOAN_FORMS, plays } from "./loans.js";
 import { PartyPage } from "./page.js";
 import { TEMPLATE_FORMS, templatesView } from "./templates.js";
 
@@ -13,8 +14,9 @@ const TIMES = /^\/(clock|characters\/[^/]+\/\w+_at)$/;
 
 /** @param {Scene} scene @param {string} member */
 function playedBy({ state }, member) {
-  const played = Object.values(state.characters).filter(({ owner }) => owner === member);
-  return played.length > 0 && ` · plays ${played.map(({ name }) => name).join(", ")}`;
+  const played = Object.values(state.characters).filter((sheet) => plays(member, sheet));
+  const names = played.map(({ name, borrower }) => (borrower ? `${name} (on loan)` : name));
+  return played.length > 0 && ` · plays ${names.join(", ")}`;
 }
 
 /** @param {Scene} scene @param {string} member whose seat is about to be closed */
@@ -59,7 +61,7 @@ export default {
     "party.below": templatesView,
     "compact.party": compactParty,
   },
-  forms: { ...FORMS, ...TEMPLATE_FORMS },
+  forms: { ...FORMS, ...LOAN_FORMS, ...TEMPLATE_FORMS },
   kinds: {
     character: { key: "characters", all: (state) => state.characters, about: tellApart },
     template: { key: "templates", all: (state) => state.templates ?? {} },
@@ -82,7 +84,7 @@ export default {
   news: {
     mine: ({ table, state: { characters } }) =>
       Object.keys(characters).filter((id) =>
-        characters[id].owner ? characters[id].owner === table.you.id : table.isGm,
+        characters[id].owner ? plays(table.you.id, characters[id]) : table.isGm,
       ),
     routine: ["TimePassedUnseen"],
   },

@@ -11,6 +11,7 @@ import {
   input,
   sections,
 } from "/console/pack.js";
+import { plays } from "./loans.js";
 import { exportButton, openRoster, rosterZone } from "./roster.js";
 import { sheetView } from "./sheet.js";
 
@@ -44,7 +45,7 @@ export class PartyPage {
     const { characters } = state;
     const ids = Object.keys(characters);
     if (ids.length === 0) return noPartyView(scene);
-    const yours = (/** @type {string} */ id) => Number(characters[id].owner === table.you.id);
+    const yours = (/** @type {string} */ id) => Number(plays(table.you.id, characters[id]));
     const found = ids
       .filter((id) => characters[id].name.toLowerCase().includes(this.#search.toLowerCase()))
       .sort((one, other) => yours(other) - yours(one));

@@ -21,6 +21,7 @@ import { scoresView } from "./attributes.js";
 import { belongingsView, poolsView } from "./belongings.js";
 import { gameTime } from "./clock.js";
 import { openDetails } from "./details.js";
+import { loanButton } from "./loans.js";
 import { openHistory } from "./history.js";
 
 /** @param {Scene} scene @param {string} id @param {"hp" | "sdc" | "power_points"} pool */
@@ -96,6 +97,7 @@ function body(scene, id, sheet) {
       sections(scene, "sheet.buttons", id),
       commandButton(scene, "ApplyDamage", "Damage", aimed),
       commandButton(scene, "Heal", "Heal", aimed),
+      loanButton(scene, id),
     ),
   ];
 }
@@ -104,8 +106,9 @@ function body(scene, id, sheet) {
 export function sheetView(scene, id) {
   const { state } = scene;
   const sheet = state.characters[id];
+  const players = [sheet.borrower, sheet.owner].flatMap((each) => (each ? nameOf(state, "member", each) : []));
   const player = sheet.owner
-    ? `Played by ${nameOf(state, "member", sheet.owner)}`
+    ? `Played by ${players.join(" for ")}`
     : sheet.object
       ? "Object"
       : "Run by the GM";

@@ -6,12 +6,14 @@ import { answerButton, briefOdds, commandButton, h, icon, iconButton, openComman
 const MOST_WITH_ODDS = 6;
 
 /** @param {Scene} scene @param {Call} call @param {number} index */
-function callView({ table, state }, { id, character, name, what, round }, index) {
+function callView({ table, state }, { id, character, name, what, round, blind }, index) {
   const args = { character, call: id };
-  const withOdds = round === null && index < MOST_WITH_ODDS;
+  const withOdds = round === null && (table.isGm || !blind) && index < MOST_WITH_ODDS;
   return h(".hit.call", { key: `${id} ${character}`, role: "group", "aria-label": `Roll by ${name}` },
     icon("die"),
-    h("p", null, h("b", null, name), ` is asked to roll ${what}.`),
+    h("p", null, h("b", null, name), ` is asked to roll ${what}.`,
+      blind && " It is blind: only the GM sees how it goes.",
+    ),
     state.actions.commands.includes("AnswerCall") &&
       h(".buttons", null,
         answerButton(table,
@@ -22,6 +24,7 @@ function callView({ table, state }, { id, character, name, what, round }, index)
         ),
         table.isGm && answerButton(table, "Withdraw", "CancelCall", args, "quiet"),
         table.mayEnterDice &&
+          (table.isGm || !blind) &&
           iconButton("more", "Roll real dice", () =>
             openCommand(table, "AnswerCall", {
               fixed: args,

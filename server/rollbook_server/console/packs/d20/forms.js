@@ -98,6 +98,7 @@ export const FORMS = {
     more: ["modifiers", "opponent_modifiers"],
     fields: { character: firstAsked },
     titles: { ...CHECK.titles, character: "Who rolls", targets: "Who rolls" },
+    hints: { blind: "They roll, but only you see the number needed and the result." },
   },
   Attack: {
     first: ["attacker", "using", "damage", "targets"],

@@ -2,6 +2,7 @@
 /** @import {PackConsole} from "/console/pack.js" */
 /** @import {Parts} from "./types.js" */
 import { badge, nameOf, own } from "/console/pack.js";
+import { plays } from "../characters/loans.js";
 import { askButton, callsView } from "./calls.js";
 import { compactTurn, hitsView, startButton, turnOrderView } from "./fight.js";
 import { FORMS } from "./forms.js";
@@ -48,7 +49,7 @@ export default {
   bad: ["miss"],
   // A blow that lands is bad news to its target's player, and a dodge to its attacker's.
   tone({ type, data }, { table, state }) {
-    const yours = (/** @type {string} */ id) => own(state.characters, id)?.owner === table.you.id;
+    const yours = (/** @type {string} */ id) => plays(table.you.id, own(state.characters, id));
     if (type === "Attacked" && yours(data.target) && !yours(data.attacker))
       return data.outcome === "miss" ? "good" : "bad";
     if (type === "Defended" && yours(data.attacker) && !yours(data.character))

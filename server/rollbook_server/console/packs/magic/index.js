@@ -2,6 +2,7 @@
 /** @import {PackConsole} from "/console/pack.js" */
 /** @import {Parts, Scene} from "./types.js" */
 import { commandButton, figures, h, icon, label, nameOf, own } from "/console/pack.js";
+import { plays } from "../characters/loans.js";
 import { poolView } from "../characters/sheet.js";
 import { offer } from "../d20/sheet.js";
 import { spellsView } from "./book.js";
@@ -42,7 +43,7 @@ export default {
   labels: { max_power_points: "Most power points", psy_power: "Psy-power" },
   // Another's spell on one's own character may be a cure or a curse.
   tone({ type, data }, { table, state }) {
-    const yours = (/** @type {string} */ id) => own(state.characters, id)?.owner === table.you.id;
+    const yours = (/** @type {string} */ id) => plays(table.you.id, own(state.characters, id));
     if (type === "SpellCast" && yours(data.target) && !yours(data.caster)) return "";
   },
   rolls: ["cast"],
