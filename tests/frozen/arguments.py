@@ -209,8 +209,10 @@ class Dealer:
             "BeginEvening": {"title": "The Ford"},
             "Correct": {"command": one(*ids[-6:], "none"), "accept_dropped": one(True, True, False)}
             | one({"drop": True}, {"drop": True}, {"args": {}}, {"args": {}}, {"faces": [2]}),
+            "DropProposal": {},
             "OpenDispute": {"reason": "Cocked."} | one(roll, roll, {"seq": recent}),
             "OpenSecrets": {"after": max(1, recent - 40)} | maybe(character=one(*CAST)),
+            "Propose": {"command": one("Undo", "Redo", "EndTurn", "Heal")},
             "Redo": {},
             "RemoveBookmark": {"name": one("Camp", "a/b~c")},
             "RenameMember": {"name": one("Ana", "Ben", "Łucja")} | maybe(member=one(ANA, BEN)),
@@ -222,6 +224,7 @@ class Dealer:
                 {"ruling": "overturned", "remedy": one("undo", "reroll")},
                 {"ruling": "overturned", "remedy": one("undo", "reroll"), "accept_dropped": True},
             ),
+            "ShareLog": {},
             "Undo": maybe(to=recent),
             "UndoKeepingCorrections": {"to": recent},
         }

@@ -116,6 +116,9 @@ def living_sheets(ana):
 
 def additions(ana):
     """Ana plays `mira` and `tess`, and the GM runs `orc` and `sage`. A battle is between turns."""
+    yield "Propose", {"command": "Undo"}, ana.id
+    yield "DropProposal", {}
+    yield "ShareLog", {}
     yield "SetOptions", {"entered_dice": "never"}
     yield "Undo", {}
     yield "SetOptions", {"entered_dice": "anyone"}

@@ -189,6 +189,8 @@ def play(session, rng, size):
     give("OpenDispute", {"roll": (roll := session.current.state.dice.rolls), "reason": _TEXT[1]})
     give("RuleOnDispute", {"roll": roll, "ruling": "overturned", "remedy": "reroll"})
     give("RevealRoll", {"roll": session.current.state.dice.rolls})
+    give("Propose", {"command": "Undo", "args": {"to": 2**53 - 1}})
+    give("DropProposal", {})
     give("Undo", {"anyway": True})
     give("Redo", {})
     give("UndoKeepingCorrections", {"to": session.current.head.seq - 40, "anyway": True})

@@ -23,6 +23,7 @@ _SEQUELS = {
     "DefinePower": "RemovePower",
     "DefineTemplate": "Spawn",
     "GiveItem": "TakeItem",
+    "Propose": "DropProposal",
     "SaveAttack": "ForgetAttack",
     "SetCondition": "ClearCondition",
     "SetCounter": "RemoveCounter",
@@ -222,7 +223,7 @@ class Play:
             "UndoKeepingCorrections": {"to": recent},
         }
         kind = self._rarest([*choices, *_OFTEN_AT_THE_TABLE])
-        anyones = kind in ("OpenDispute", "Undo", "AddNote")
+        anyones = kind in ("OpenDispute", "Undo", "AddNote", "Propose")
         return Step(kind, choices[kind], one(GM, GM, ANA, BEN) if anyones else GM)
 
     def _roll(self):

@@ -39,14 +39,14 @@ from rollbook_domain.kernel.dice.sources import (
     unused_faces,
 )
 from rollbook_domain.kernel.model.audience import admits
-from rollbook_domain.kernel.model.errors import Refusal
+from rollbook_domain.kernel.model.errors import Forbidden, Refusal
 from rollbook_domain.kernel.model.events import EventLine, GameEvent
 from rollbook_domain.kernel.model.limits import Limits
 from rollbook_domain.kernel.model.past import Past
 from rollbook_domain.kernel.model.ranges import without
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.model.table import Member
-from rollbook_domain.kernel.referee import begin
+from rollbook_domain.kernel.referee import begin, may_be_agreed
 from rollbook_domain.kernel.secrets.commands import Opens, OpenSecrets
 from rollbook_domain.kernel.session.disputes import RuleOnDispute
 from rollbook_domain.kernel.undo.commands import Redo, Rewound, Undo
@@ -124,14 +124,26 @@ class Preview(Struct, frozen=True):
     rolls: list[AskedRoll] | UnsetType = UNSET
     # With `dice` that are known to be enough: those left over.
     unused_dice: list[int] | UnsetType = UNSET
+    # True if the asker can only propose it, and the other player must agree.
+    needs_agreement: bool | UnsetType = UNSET
 
 
 def preview(
     state: State, asker: Member, submission: Submission, past: Past, limits: Limits
 ) -> Preview:
-    def begun(game: State, dice: DiceSource) -> Play:
-        return begin(game, asker, submission, dice, past, limits)
+    begun = partial(begin, actor=asker, submission=submission, past=past, limits=limits)
+    try:
+        return _preview(state, asker, submission, lambda game, dice: begun(game, dice=dice))
+    except Forbidden:
+        if not may_be_agreed(state, asker, submission.command):
+            raise
+    found = _preview(state, asker, submission, lambda it, dice: begun(it, dice=dice, agreed=True))
+    return replace(found, needs_agreement=True)
 
+
+def _preview(
+    state: State, asker: Member, submission: Submission, begun: Callable[[State, DiceSource], Play]
+) -> Preview:
     command = submission.command
     if command.scope == "game":
         known = replace(state, game=as_known(state, asker))

@@ -4,7 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rollbook_domain.kernel.decide.catalog import in_play, rules_of
-from rollbook_domain.kernel.decide.command import Play, draft_of, findings_of
+from rollbook_domain.kernel.decide.command import Command, Play, agreeing, draft_of, findings_of
 from rollbook_domain.kernel.decide.draft import Draft
 from rollbook_domain.kernel.decide.framing import CommandGiven, Intervened, SecretGlimpsed
 from rollbook_domain.kernel.decide.submission import Submission
@@ -24,6 +24,7 @@ from rollbook_domain.kernel.rulebook.ruleset import state_ruleset
 from rollbook_domain.kernel.secrets.opener import open_finished_deals
 from rollbook_domain.kernel.secrets.policy import BoundSeeds
 from rollbook_domain.kernel.session.apps import LetAppIn, ShutAppOut, listed_member
+from rollbook_domain.kernel.session.proposals import agrees, close_proposal
 from rollbook_domain.kernel.session.tokens import EndOtherTokens
 from rollbook_domain.kernel.unused_dice import spare_faces_in
 from rollbook_domain.kernel.views.questions import check_answer
@@ -61,7 +62,12 @@ def decide(
     if submission.dice and (refusal := spare_faces_in(state, actor, submission, begun)):
         raise refusal
     # 3. Run the packs' guards, the command's own rule, and the reactions to what it records.
-    play.give(command)
+    try:
+        play.give(command)
+    except Forbidden:
+        if not play.is_gm and may_be_agreed(state, actor, command):
+            raise _needs_agreement(command) from None
+        raise
 
     # 4. Seal the command if it holds a secret, and put its dice on the record.
     draft, findings = draft_of(play), findings_of(play)
@@ -72,11 +78,13 @@ def decide(
         draft.add(SecretGlimpsed(actor.name), draft.lines[0].audience)
 
     # 5. Add what follows for the table: witnesses who lose their seat, deals whose turn is over,
-    # a new ruleset, and the mark of an intervention.
+    # the end of a proposal, a new ruleset, and the mark of an intervention.
     if state.witnessing.present:
         drop_unseated(draft)
     if state.dice.unopened_deals and any(isinstance(line.event, EndsTurn) for line in draft.lines):
         open_finished_deals(play)
+    if state.table.proposal and draft.state.table.proposal:
+        close_proposal(draft, actor, agreed=agrees(state, actor, command))
     state_ruleset(draft, command, limits)
     if draft.interventions:
         draft.add(Intervened(actor.name, tuple(draft.interventions), tuple(draft.acted_for)))
@@ -92,13 +100,17 @@ def begin(
     dice: DiceSource,
     past: Past | None,
     limits: Limits,
+    *,
+    agreed: bool = False,
 ) -> Play:
-    """Permits the command, and gives the play for it, with its first entry recorded."""
+    """Permits the command, and gives the play for it, with its first entry recorded. A preview
+    may suppose that it has been `agreed`."""
     command = submission.command
+    agreed = agreed or agrees(state, actor, command)
     # First, since what has passed may also have been the reason why the command was theirs to give.
     if submission.question is not None:
         check_answer(state, actor, submission)
-    _permit(state, actor, submission)
+    _permit(state, actor, submission, agreed=agreed)
     expect = submission.expect
     if expect not in (None, state.seq) and not state.witnessing.overlooks(expect or 0, state.seq):
         raise Refusal(
@@ -112,10 +124,24 @@ def begin(
     play.record(given)
     if command.edits:
         play.intervene("edit")
-    return play
+    return agreeing(play) if agreed else play
 
 
-def _permit(state: State, actor: Member, submission: Submission) -> None:
+def may_be_agreed(state: State, actor: Member, command: Command) -> bool:
+    """Whether the other player's agreement would let this one do what is forbidden them."""
+    keeping = actor.role == "player" and state.table.for_two is not None
+    return keeping and command.housekeeping == "agreed"
+
+
+def _needs_agreement(command: Command) -> Forbidden:
+    return Forbidden(
+        "needs_agreement",
+        f"That takes both players. Send it in Propose, and the other then gives the same "
+        f"{command.stored_as}.",
+    )
+
+
+def _permit(state: State, actor: Member, submission: Submission, *, agreed: bool) -> None:
     command = submission.command
     name, playing = command.stored_as, in_play(state)
     # Seats and tokens need no pack, and the GM needs a token to export.
@@ -128,8 +154,11 @@ def _permit(state: State, actor: Member, submission: Submission) -> None:
         raise Forbidden("spectator", "An app gives a command for a member. Name one with `as`.")
     if actor.role == "spectator" and not isinstance(command, _ABOUT_OWN_SEAT):
         raise Forbidden("spectator", "A spectator gives no commands. Ask the GM for a seat.")
-    if command.gm_only and actor.role != "gm" and not command.lets(state.game, actor):
-        raise Forbidden("gm_only", f"Only the GM may give {name}.")
+    if not command.open_to(state, actor):
+        raise state.table.only_the_gm(f"give {name}")
+    unagreed = not agreed and may_be_agreed(state, actor, command)
+    if unagreed and command.gm_only and not command.lets(state.game, actor):
+        raise _needs_agreement(command)
     if submission.dice is not None:
         allowed = state.game.option(ENTERED_DICE)
         if allowed == "never" or (allowed == "gm" and actor.role != "gm"):

@@ -26,8 +26,8 @@ from rollbook_domain.kernel.model.table import Member
 from rollbook_domain.kernel.preview import preview
 from rollbook_domain.kernel.referee import decide
 from rollbook_domain.kernel.rulebook.rulebook import Rulebook
-from rollbook_domain.kernel.session.lifecycle import FreshSeeds, StartSession
-from rollbook_domain.kernel.session.members import HOST, AddMember
+from rollbook_domain.kernel.session.lifecycle import FreshSeeds, Player, StartSession
+from rollbook_domain.kernel.session.members import HOST, AddMember, IssueToken
 from rollbook_domain.packs import BUILT_IN
 from rollbook_domain.packs.characters.aggregates import SHEETS
 from rollbook_domain.packs.characters.state import Character
@@ -51,6 +51,7 @@ def _rulebook(added: tuple[Pack, ...]) -> Rulebook:
 class Table:
     """The GM, Ana on side `red`, Ben on side `blue`, and a spectator, playing these packs with
     what they require, or else the built-in ones. Other keywords are options, with no prefix.
+    A table `for_two` has no GM, so Ana is "m1", Ben "m2" and the spectator "m3".
 
     A command is a Command, or a `(type, args)` pair as a client would send it.
     """
@@ -59,7 +60,12 @@ class Table:
     replays_agree = True
 
     def __init__(
-        self, *packs: Pack, limits: Limits | None = None, seed: int = 1, **options: object
+        self,
+        *packs: Pack,
+        limits: Limits | None = None,
+        seed: int = 1,
+        for_two: bool = False,
+        **options: object,
     ) -> None:
         self.rules = rules = _rulebook(tuple([pack for pack in packs if pack not in BUILT_IN]))
         self.limits, self.rng = limits or Limits(), Random(seed)
@@ -76,10 +82,14 @@ class Table:
             msgspec.convert(chosen, rules.Options),
             FreshSeeds("00", "00", "00"),
             tuple([pack.id for pack in packs]) or UNSET,
+            (Player("Ana", "red"), Player("Ben", "blue")) if for_two else UNSET,
         )
         self.serve(start, HOST)
-        self.serve(AddMember("Ana", "player", "red"))
-        self.serve(AddMember("Ben", "player", "blue"))
+        if for_two:
+            self.serve(IssueToken("m2"), self.member("m2"))
+        else:
+            self.serve(AddMember("Ana", "player", "red"))
+            self.serve(AddMember("Ben", "player", "blue"))
         self.serve(AddMember("Wim", "spectator"))
 
     # Playing

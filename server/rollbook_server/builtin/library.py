@@ -14,6 +14,7 @@ from rollbook_domain.kernel.decide.text_limits import check_text
 from rollbook_domain.kernel.model.errors import Malformed
 from rollbook_domain.kernel.model.limits import Limits
 from rollbook_domain.kernel.model.state import State
+from rollbook_domain.kernel.model.table import Member
 from rollbook_domain.kernel.model.text import id_from
 from rollbook_domain.kernel.session.library import MOST_DEFINITIONS, Definition, arguments_of
 from rollbook_domain.packs.magic.spells import DefineSpell
@@ -45,10 +46,12 @@ def shelves(commands: Iterable[type[Command]]) -> dict[str, type[Definition]]:
     return {shelf_of(kind): kind for kind in commands if issubclass(kind, Definition)}
 
 
-def write_library(state: State) -> bytes:
+def write_library(state: State, reader: Member) -> bytes:
+    """The shelves that the reader may define entries for."""
     lists = {
         shelf: [arguments_of(each) for each in kind.held(state.game).values()]
         for shelf, kind in shelves(in_play(state).sendable).items()
+        if kind.open_to(state, reader)
     }
     return f"{json.dumps(FORMAT | lists, ensure_ascii=False, indent=2)}\n".encode()
 

@@ -13,7 +13,7 @@ from rollbook_domain.kernel.decide.command import Command
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.session.apps import shut_out_after_lost_link
 from rollbook_domain.kernel.session.lifecycle import Reseed
-from rollbook_domain.kernel.session.members import IssueToken
+from rollbook_domain.kernel.session.members import HOST, IssueToken
 from rollbook_server.builtin.net_changes import net_changes
 from rollbook_server.cli.common import (
     DatabaseUrl,
@@ -38,7 +38,7 @@ from rollbook_server.queries.story_reader import StoryReader
 from rollbook_server.queries.transcript import Style, recap, recap_reader, transcript
 from rollbook_server.store import erasure, projector
 from rollbook_server.store import sessions as stored
-from rollbook_server.store.creation import first_gm, fresh_seeds
+from rollbook_server.store.creation import first_keeper, fresh_seeds
 from rollbook_server.store.lagging import LaggingProjector
 from rollbook_server.store.log import StoredLog
 
@@ -133,7 +133,10 @@ def export(
     settings = settings_from(database_url=database_url, data_dir=data_dir)
     with opened_to_read(settings) as services, progress_bar() as bar:
         log, now = _present(services, session)
-        eyes = now.table.members.get(member or first_gm(now)) or fail(f"No member is {member!r}.")
+        seat = now.table.members.get(member or first_keeper(now))
+        eyes = seat or fail(f"No member is {member!r}.")
+        if now.table.for_two and member is None:
+            eyes = HOST
         end = log.export_end(before, now, services.signer.key)
         task = bar.add_task("Exporting", total=end.seq)
 
@@ -193,7 +196,7 @@ def token(
     address = seats_address(settings, settings.port)
     with opened(settings, create=False) as services:
         now = _present(services, session)[1]
-        issued, seat = stored.new_token(), member or first_gm(now)
+        issued, seat = stored.new_token(), member or first_keeper(now)
         shutting = [(session, each, Extras()) for each in shut_out_after_lost_link(now, seat)]
         _give(services, [(session, IssueToken(seat), Extras(issued)), *shutting])
         typer.echo(link(address, session=session, token=issued))

@@ -14,6 +14,7 @@ from rollbook_domain.kernel.fold import fold
 from rollbook_domain.kernel.model.events import EventLine
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.rulebook.rulebook import Rulebook
+from rollbook_domain.kernel.session.members import HOST
 from rollbook_domain.kernel.undo.commands import Rewound
 from rollbook_domain.kernel.views.view import view
 from rollbook_server.ledger.codec import DecodedEntry, UnknownEvent, decode_entry
@@ -125,8 +126,7 @@ def check_readable(commit: Commit) -> None:
         decoded.line.event.text()
         _check_storable(decoded.entry.body or "")
     # A GM's patch is made of every part of a view that the commit changes.
-    gm = next(each for each in commit.change.after.table.members.values() if each.role == "gm")
-    msgspec.json.encode(commit.change.patch(gm))
+    msgspec.json.encode(commit.change.patch(HOST))
 
 
 def check_views(state: State) -> None:

@@ -66,6 +66,11 @@ class Seat(Struct, frozen=True):
 
     def require_gm(self, what: str) -> None:
         if self.member.role != "gm":
+            raise self.state.table.only_the_gm(what)
+
+    def require_housekeeper(self, what: str) -> None:
+        """The GM, or either player at a table for two."""
+        if not self.state.table.keeps_house(self.member):
             raise Forbidden("gm_only", f"Only the GM may {what}.")
 
 

@@ -17,10 +17,13 @@ from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.model.table import Member
 from rollbook_domain.kernel.rulebook.rulebook import Rulebook
 from rollbook_domain.kernel.session.lifecycle import (
+    FIRST,
+    SECOND,
     ForkSession,
     FreshSeeds,
     ImportSession,
     Origin,
+    Player,
     StartSession,
 )
 from rollbook_domain.kernel.session.members import HOST
@@ -58,10 +61,18 @@ from rollbook_server.verify import verify_export
 Closing = Callable[[State, FreshSeeds], tuple[Member, Command, str]]
 
 
+class Invitation(Struct, frozen=True):
+    member: str
+    token: str
+
+
 class Founded(Struct, frozen=True):
+    """A new table for two also has the invitation of the `friend`, its second player."""
+
     session: str
     member: str
     token: str
+    friend: Invitation | UnsetType = UNSET
 
 
 def new_command_id() -> str:
@@ -73,9 +84,11 @@ def fresh_seeds(key: str) -> tuple[Pending, FreshSeeds]:
     return pending, FreshSeeds(seed_commitment(pending.open), seed_commitment(pending.secret), key)
 
 
-def first_gm(state: State, preferred: str | None = None) -> str:
-    gms = [each.id for each in state.table.members.values() if each.role == "gm" and each.active]
-    return preferred if preferred is not None and preferred in gms else gms[0]
+def first_keeper(state: State, preferred: str | None = None) -> str:
+    """The first GM's seat, or at a table for two that of the player who started it."""
+    table = state.table
+    seats = [each.id for each in table.members.values() if table.keeps_house(each) and each.active]
+    return preferred if preferred is not None and preferred in seats else seats[0]
 
 
 def _tried_rows(commit: Commit, log: StoredLog) -> Rows:
@@ -98,10 +111,11 @@ class SessionCreator:
         options: Options | None = None,
         packs: tuple[str, ...] | UnsetType = UNSET,
         key_id: str | None = None,
+        players: tuple[Player, Player] | UnsetType = UNSET,
     ) -> Founded:
         start, chosen = self._rules.own(StartSession), options or self._rules.Options()
         return self._found(
-            None, lambda _, new: (HOST, start(name, gm, chosen, new, packs), "m1"), key_id
+            None, lambda _, new: (HOST, start(name, gm, chosen, new, packs, players), FIRST), key_id
         )
 
     def check_room(self, key_id: str | None) -> None:
@@ -123,7 +137,7 @@ class SessionCreator:
         def closing(state: State, fresh: FreshSeeds) -> tuple[Member, Command, str]:
             in_play(state).require_installed()
             check_views(state)
-            gm = first_gm(state, exported_by)
+            gm = first_keeper(state, exported_by)
             return HOST, ImportSession(gm, fresh), gm
 
         reached = 0
@@ -198,8 +212,9 @@ class SessionCreator:
         actor, command, gm = closing(state, fresh)
         submission = server_submission(new_command_id(), command, self._limits, self._rules)
         commit, after = HeadState(state, head, pending).decide(actor, submission, log, self._limits)
-        token = new_token()
+        token, is_new_pair = new_token(), after.state.table.for_two and not head.seq
         rows = all_rows(commit, log) | token_rows(log.session, token, gm, head.seq + 1)
+        friend = Invitation(SECOND, new_token()) if is_new_pair else UNSET
         row = insert(sessions).values(
             id=log.session,
             name=after.state.table.name,
@@ -217,10 +232,12 @@ class SessionCreator:
                 raise SessionGone
             check_quota(connection, key_id, self._quota)
             write_rows(connection, rows)
+            if friend:
+                write_rows(connection, token_rows(log.session, friend.token, SECOND, head.seq + 1))
             connection.execute(row)
             connection.execute(delete(arrivals).filter_by(session_id=log.session))
             announce(connection, log.session)
-        return Founded(log.session, gm, token)
+        return Founded(log.session, gm, token, friend)
 
     def _write(self, rows: Rows) -> None:
         with self._database.writing() as connection:

@@ -4,6 +4,9 @@ from rollbook_server.ledger.entry import Entry
 from rollbook_server.verify.forms import EVERYONE, BadEntry, need
 from rollbook_server.verify.shapes import AppAdded, MemberJoined
 
+# The reader of an export that is whole without being a GM's.
+_HOST = MemberJoined("host", "The host", "gm", None)
+
 
 def admits(audience: str, member: str) -> bool:
     """Whether a member who is no GM may read the entry."""
@@ -23,6 +26,8 @@ class Reader:
     @property
     def joined(self) -> MemberJoined | None:
         """The reader, once the log has named them. An app reads as a spectator."""
+        if self._member == _HOST.member:
+            return _HOST
         return self.seats.get(self._member) or self._apps.get(self._member)
 
     def add(self, entry: Entry) -> None:

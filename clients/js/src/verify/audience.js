@@ -5,8 +5,8 @@ import { Unsound, badEntry } from "./unsound.js";
 /** @import { Entry } from "./entry.js" */
 
 export class Audience {
-  /** @type {Map<string, {name: string, role: string}>} */
-  #members = new Map();
+  /** An export that is whole without being a GM's is the host's. @type {Map<string, {name: string, role: string}>} */
+  #members = new Map([["host", { name: "The host", role: "gm" }]]);
   /** @type {Entry[]} Those for others only. They wait until the reader's role is known. */
   #undecided = [];
   #member;

@@ -32,6 +32,10 @@ from rollbook_domain.kernel.model.values import Value
 # game: undone and corrected with the game. table: stays through an undo.
 # server: given by the server for a route or a tool, never sent by a member.
 Scope = Literal["game", "table", "server"]
+# How the players of a table for two give a command that takes a GM elsewhere.
+# alone: either gives it, and is decided as a player. agreed: one proposes it and the other gives
+# it, and is decided as a GM.
+Housekeeping = Literal["alone", "agreed"]
 # A command as it is sent and stored: its name and its arguments.
 Sent = tuple[str, dict[str, Any]]
 S = TypeVar("S")
@@ -51,6 +55,8 @@ class Command(Value, frozen=True):
     # class's name, unless the class gives another: a renamed class keeps its old one.
     stored_as: ClassVar[str]
     gm_only: ClassVar[bool] = False
+    # Declare it only if no event, refusal or preview of the command can tell a player a secret.
+    housekeeping: ClassVar[Housekeeping | None] = None
     scope: ClassVar[Scope] = "game"
     # It sets by hand what the rules would otherwise decide, so it is listed as an intervention.
     edits: ClassVar[bool] = False
@@ -152,6 +158,14 @@ class Command(Value, frozen=True):
         return False
 
     @classmethod
+    def open_to(cls, state: State, member: Member) -> bool:
+        """Whether `gm_only` leaves it to this member, if only by agreement."""
+        if not cls.gm_only or member.role == "gm":
+            return True
+        keeping = cls.housekeeping is not None and state.table.keeps_house(member)
+        return keeping or cls.lets(state.game, member)
+
+    @classmethod
     def offered(cls, game: Game, member: Member) -> bool:
         """Whether it is worth a button now. It may use only what this member can see."""
         return True
@@ -205,7 +219,7 @@ class Play:
         self._draft, self._findings = Draft(state, actor.id, command_id), Findings()
         self._actor, self._command_id, self._dice = actor, command_id, dice
         self._past, self._limits, self._rules = past, limits, _rules_of(state)
-        self._retelling = self._overriding = False
+        self._retelling = self._overriding = self._agreed = False
         self._ruled: Verdict | None = None
         self._former = _NEW
 
@@ -243,7 +257,8 @@ class Play:
 
     @property
     def is_gm(self) -> bool:
-        return self._retelling or self._actor.role == "gm"
+        """Whether the command has a GM's authority, which two players who agree also have."""
+        return self._retelling or self._agreed or self._actor.role == "gm"
 
     @property
     def before(self) -> int:
@@ -286,8 +301,9 @@ class Play:
         table is not told for whom."""
         if self._retelling or self._actor.id in players:
             return
-        if self._actor.role != "gm":
-            raise Forbidden("not_yours", f"You do not play {what}. Ask its player or the GM.")
+        if not self.is_gm:
+            whom = "its player" if self.state.table.for_two else "its player or the GM"
+            raise Forbidden("not_yours", f"You do not play {what}. Ask {whom}.")
         for player in players:
             self.intervene("for_another")
             if named:
@@ -295,6 +311,17 @@ class Play:
 
     def act_for_side(self, side: str) -> None:
         self.act_for(self.state.table.players_of(side), f"side {side!r}")
+
+    def require_seats_taken(self) -> None:
+        """No hand is dealt to a seat while the other player knows its token. `draw` asks this, so
+        a rule that rolls before it draws must ask first."""
+        table = self.state.table
+        for member in table.for_two.invited if table.for_two else ():
+            raise Refusal(
+                "seat_not_taken",
+                f"{table.members[member].name} must open their invitation before cards are dealt. "
+                f"A program does so with `POST …/members/{member}/token`, sent with that token.",
+            )
 
     def expression(self, text: str) -> Expression:
         """Read every expression before the first roll: this is what refuses a bad one."""
@@ -356,6 +383,7 @@ class Play:
         self, deck: Sequence[str], to: Sequence[str], entered: Sequence[str] | None
     ) -> tuple[str, ...]:
         """Draws a card for each side in `to`. Record each side's `Hand` straight after."""
+        self.require_seats_taken()
         drawn = self._dice.draw(deck, len(to), entered)
         if drawn.reused is None:
             self._draft.deals.append(DealNotice(self._draft.next_seq, drawn.source))
@@ -442,6 +470,13 @@ def overriding(play: Play, verdict: Verdict | None) -> Play:
     """A child that lifts every `require`, and may rule on the first check."""
     child = copy.copy(play)
     child._overriding, child._ruled = True, verdict
+    return child
+
+
+def agreeing(play: Play) -> Play:
+    """A child for a command that both players want."""
+    child = copy.copy(play)
+    child._agreed = True
     return child
 
 

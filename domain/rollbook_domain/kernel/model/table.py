@@ -2,16 +2,18 @@
 and witnesses."""
 
 from collections.abc import Iterable
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
+from rollbook_domain.kernel.model.errors import Forbidden
 from rollbook_domain.kernel.model.values import Stored, Value
 
 Role = Literal["gm", "player", "spectator"]
 Ruling = Literal["upheld", "overturned"]
 Remedy = Literal["undo", "reroll"]
+ProposalEnd = Literal["agreed", "dropped", "lapsed"]
 # A witness's nonce, its next pledge and its signature, in hex, with a colon between each two.
 Answer = str
 
@@ -89,6 +91,21 @@ class Ruleset(Stored, frozen=True):
     limits: dict[str, int]
 
 
+class Proposal(Value, frozen=True):
+    """A command that `member` asks for, and may not give alone."""
+
+    member: str
+    command: str
+    args: dict[str, Any]
+
+
+class ForTwo(Value, frozen=True):
+    """A table of two players and no GM. An `invited` player has yet to take their seat, by
+    replacing the token that the other has seen."""
+
+    invited: tuple[str, ...] = ()
+
+
 class Table(Value, frozen=True):
     name: str = ""
     members: dict[str, Member] = {}
@@ -110,13 +127,28 @@ class Table(Value, frozen=True):
     # Those whose tokens work, and how many there have ever been.
     apps: dict[str, App] = {}
     apps_added: int = 0
+    for_two: ForTwo | None = None
+    proposal: Proposal | None = None
+    # The position of the latest ShareLog.
+    shared: int | None = None
+
+    def keeps_house(self, member: Member) -> bool:
+        """Whether they run the table: a GM does, and so does each player at a table for two."""
+        return member.role == "gm" or (member.role == "player" and self.for_two is not None)
+
+    def only_the_gm(self, what: str) -> Forbidden:
+        lacking = ", and a table for two has none" if self.for_two else ""
+        return Forbidden("gm_only", f"Only the GM may {what}{lacking}.")
+
+    def without_apps_in(self, member: str) -> Self:
+        apps = {key: app.without(member) for key, app in self.apps.items()}
+        return replace(self, apps=apps) if apps else self
+
+    def players(self) -> list[Member]:
+        return [each for each in self.members.values() if each.role == "player" and each.active]
 
     def players_of(self, side: str) -> list[str]:
-        return [
-            member.id
-            for member in self.members.values()
-            if member.side == side and member.role == "player" and member.active
-        ]
+        return [member.id for member in self.players() if member.side == side]
 
 
 # Who witnesses the dice, and the roll that waits for them.

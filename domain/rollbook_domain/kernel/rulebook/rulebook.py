@@ -37,7 +37,9 @@ from rollbook_domain.kernel.session import (
     notes,
     options,
     packs,
+    proposals,
     roll_dice,
+    sharing,
     tokens,
 )
 from rollbook_domain.kernel.undo import commands as undo
@@ -54,7 +56,8 @@ KERNEL = Pack(
         *(framing, deal, proof, roll, corrections, kept_commands, past_commands, shown_secrets),
         *(undo, safeguards, secrets),
         *(disputes, evenings, library, members, notes, options, interventions, packs),
-        *(roll_dice, ruleset, lifecycle, tokens, apps, witness_events, witness_commands),
+        *(proposals, sharing, roll_dice, ruleset, lifecycle, tokens, apps),
+        *(witness_events, witness_commands),
     ],
 )
 # The heading in the reference for each of the kernel's folders. The rest go under "table".

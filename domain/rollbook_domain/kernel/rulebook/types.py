@@ -11,7 +11,15 @@ from rollbook_domain.kernel.decide.pack import Pack
 from rollbook_domain.kernel.model.aggregates import Actions, Aggregate, NamedPart, unseen
 from rollbook_domain.kernel.model.game import Game, Option, Options
 from rollbook_domain.kernel.model.state import State
-from rollbook_domain.kernel.model.table import App, Dispute, Evening, Member, Witness
+from rollbook_domain.kernel.model.table import (
+    App,
+    Dispute,
+    Evening,
+    ForTwo,
+    Member,
+    Proposal,
+    Witness,
+)
 from rollbook_domain.kernel.model.values import Value
 from rollbook_domain.kernel.session.lifecycle import SessionStarted, StartSession
 from rollbook_domain.kernel.session.options import OptionsSet, SetOptions
@@ -90,6 +98,9 @@ def view_type(options: type[Options], packs: Sequence[Pack]) -> type[View]:
             ("evenings", tuple[Evening, ...], ()),
             ("witnesses", tuple[Witness, ...], ()),
             ("apps", dict[str, App], field(default_factory=dict)),
+            ("for_two", _or(ForTwo, UnsetType), UNSET),
+            ("proposal", _or(Proposal, UnsetType), UNSET),
+            ("shared_log", _or(int, UnsetType), UNSET),
             *[(each.field, _or(each.view_shape, UnsetType), _named(each, UNSET)) for each in added],
         ],
     )

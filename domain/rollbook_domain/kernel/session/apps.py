@@ -111,12 +111,14 @@ def revoke_all(play: Play) -> None:
 def _seat_in_own_hands(play: Play, member_id: str) -> Member:
     member = seat(play, member_id)
     if member.id != play.actor.id and play.actor.role != "gm":
-        raise Forbidden("not_yours", f"Only the GM or {member.name} may decide that seat’s apps.")
+        who = member.name if play.state.table.for_two else f"the GM or {member.name}"
+        raise Forbidden("not_yours", f"Only {who} may decide that seat’s apps.")
     return member
 
 
 class AddApp(Command, frozen=True):
     gm_only = True
+    housekeeping = "alone"
     scope = "server"
 
     name: Name
@@ -126,13 +128,16 @@ class AddApp(Command, frozen=True):
         table = play.state.table
         if len(table.apps) >= MOST_APPS:
             raise Refusal("too_many_apps", f"A table may have {MOST_APPS} apps. Revoke one.")
-        names = {each: seat(play, each).name for each in dict.fromkeys(self.members)}
+        if table.for_two and play.actor.id in table.for_two.invited:
+            raise Refusal("seat_not_taken", "Take your seat first, by issuing it a new token.")
+        names = {it: _seat_in_own_hands(play, it).name for it in dict.fromkeys(self.members)}
         app_id = f"a{table.apps_added + 1}"
         play.record(AppAdded(app_id, self.name, tuple(names), tuple(names.values())))
 
 
 class RevokeApp(Command, frozen=True):
     gm_only = True
+    housekeeping = "alone"
     scope = "server"
 
     app: str
@@ -151,6 +156,11 @@ class LetAppIn(Command, frozen=True):
         app, member = app_named(play.state, self.app), _seat_in_own_hands(play, self.member)
         if member.id in app.members:
             raise Refusal("no_change", f"“{app.name}” acts for {member.name} already.")
+        if play.state.table.for_two:
+            raise Forbidden(
+                "table_for_two",
+                f"Whoever holds the token of “{app.name}” would read your hand. Add your own app.",
+            )
         if member.id in app.shut_out and member.id != play.actor.id:
             raise Refusal(
                 "shut_out", f"{member.name} has shut “{app.name}” out. Only they can let it in."
@@ -174,9 +184,10 @@ class ShutAppOut(Command, frozen=True):
 
 
 def shut_out_after_lost_link(state: State, member_id: str) -> list[ShutAppOut]:
-    """Whoever had a GM's link could have added an app, whose token opens that seat too."""
+    """Whoever had the link of a seat that keeps house could have added an app, whose token opens
+    that seat too."""
     return [
         ShutAppOut(app.id, member_id)
         for app in state.table.apps.values()
-        if member_id in app.members and state.table.members[member_id].role == "gm"
+        if member_id in app.members and state.table.keeps_house(state.table.members[member_id])
     ]

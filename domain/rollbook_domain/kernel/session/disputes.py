@@ -131,8 +131,10 @@ class OpenDispute(Command, frozen=True):
 class RuleOnDispute(CorrectingCommand, frozen=True):
     """Upholds or overturns what was disputed. To overturn changes the game only with a `remedy`,
     which takes the command out or throws the disputed roll again. The later commands are then
-    decided anew, as in a correction."""
+    decided anew, as in a correction. At a table for two, the players agree on a ruling, and on an
+    undo in place of a remedy."""
 
+    housekeeping = "agreed"
     shown_with_rolls = ("ruling", "roll", "seq", "note", "remedy", "accept_dropped")
 
     ruling: Ruling
@@ -154,6 +156,11 @@ class RuleOnDispute(CorrectingCommand, frozen=True):
     def plan(self, play: Play) -> CorrectionPlan | None:
         if self.remedy is None:
             return None
+        # To decide the other's commands anew would tell what they hold.
+        if play.state.table.for_two:
+            raise Refusal(
+                "table_for_two", "A table for two has no `remedy`. Rule, and then agree on an undo."
+            )
         seq, roll = self._disputed(play)
         if self.ruling == "upheld":
             raise Refusal(

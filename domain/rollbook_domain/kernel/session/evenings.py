@@ -27,6 +27,7 @@ class BeginEvening(Command, frozen=True):
     """Starts the next evening of the campaign. They are numbered from 1."""
 
     gm_only = True
+    housekeeping = "alone"
     scope = "table"
 
     title: Name

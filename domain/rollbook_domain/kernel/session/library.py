@@ -65,6 +65,7 @@ class ImportLibrary(Command, frozen=True):
     differs it is replaced with `update`, and refused without."""
 
     gm_only = True
+    housekeeping = "alone"
 
     definitions: dict[str, tuple[dict[str, Any], ...]]
     update: bool = False
@@ -87,6 +88,8 @@ class ImportLibrary(Command, frozen=True):
             new = play.command(name, args)
             if not isinstance(new, Definition):
                 raise Refusal("not_a_definition", f"{name} defines nothing that a library holds.")
+            if not (play.is_gm or new.open_to(play.state, play.actor)):
+                raise play.state.table.only_the_gm(f"define {new.shelf}")
             if name not in held:
                 held[name] = dict(new.held(play.game))
             try:

@@ -66,6 +66,7 @@ class AddBookmark(Command, frozen=True):
     """Names a position in the log, the present one by default. A name in use is moved."""
 
     gm_only = True
+    housekeeping = "alone"
     scope = "table"
 
     name: Name
@@ -81,6 +82,7 @@ class RemoveBookmark(Command, frozen=True):
     """Removes a bookmark."""
 
     gm_only = True
+    housekeeping = "alone"
     scope = "table"
 
     name: Name

@@ -1,6 +1,7 @@
 """The table's choices among the rules."""
 
 import msgspec
+from msgspec import UNSET, UnsetType
 from msgspec.structs import asdict, replace
 
 from rollbook_domain.kernel.decide.catalog import in_play, rules_of
@@ -12,10 +13,12 @@ from rollbook_domain.kernel.model.text import option_told, value_told
 
 
 class OptionsSet(PublicGameEvent, frozen=True):
-    """All the options as they now stand, and which of them the GM named."""
+    """All the options as they now stand, and which of them were named. `by` is the player who
+    named them, at a table for two."""
 
     options: Options
     changed: tuple[str, ...]
+    by: str | UnsetType = UNSET
 
     def apply(self, game: Game) -> Game:
         return replace(game, options=self.options)
@@ -30,7 +33,7 @@ class OptionsSet(PublicGameEvent, frozen=True):
     def text(self) -> str:
         values = msgspec.to_builtins(self.options)
         told = [f"{option_told(key)} to {value_told(values.get(key))}" for key in self.changed]
-        return f"The GM sets {', '.join(told)}."
+        return f"{self.by or 'The GM'} sets {', '.join(told)}."
 
 
 class SetOptions(Command, frozen=True):
@@ -39,6 +42,7 @@ class SetOptions(Command, frozen=True):
 
     # A rulebook gives its own kind a field for each option.
     gm_only = True
+    housekeeping = "alone"
     edits = True
 
     def __post_init__(self) -> None:
@@ -54,4 +58,5 @@ class SetOptions(Command, frozen=True):
         if play.retelling:
             changes.pop(WITNESSES.field, None)
         options = playing.filled(replace(play.game.options, **changes))
-        play.record(rules.own(OptionsSet)(options, tuple([each.key for each in named])))
+        by = play.actor.name if play.state.table.for_two else UNSET
+        play.record(rules.own(OptionsSet)(options, tuple([each.key for each in named]), by))

@@ -37,6 +37,7 @@ class EnablePack(Command, frozen=True):
     """Adds a pack of rules to the session, with the packs that it requires."""
 
     gm_only = True
+    housekeeping = "alone"
     scope = "table"
 
     pack: PackId

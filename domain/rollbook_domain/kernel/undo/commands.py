@@ -125,8 +125,9 @@ class Undo(Command, frozen=True):
     """Puts the game back to position `to`, or to before the last game command or correction.
     A player may undo only their own last command, if it rolled and showed nothing. Unless it says
     `anyway`, it is refused if it would lose a correction of a command that it leaves, or bring
-    opened hands back into play."""
+    opened hands back into play. The players of a table for two may agree on any undo but that."""
 
+    housekeeping = "agreed"
     scope = "table"
     reads_past = True
 
@@ -152,7 +153,7 @@ class Undo(Command, frozen=True):
             raise Forbidden("not_your_undo", "A player undoes one command only: leave out `to`.")
         if (then.timeline.latest and then.timeline.latest.first) == (latest and latest.first):
             raise Refusal("nothing_to_undo", f"The game already stands as at line {then.seq}.")
-        if not self.anyway:
+        if not (self.anyway or play.state.table.for_two):
             lost = [] if self.to is None else corrections_lost(play.state, then)
             Losses(then.seq, lost, opened_deal(play.state, then, play.past)).refuse()
         _shift(play, Undone(*rewind_fields(play, then), play.actor.name), then)
@@ -164,6 +165,7 @@ class Redo(Command, frozen=True):
     says `anyway`, it is refused if it would bring opened hands back into play."""
 
     gm_only = True
+    housekeeping = "agreed"
     scope = "table"
     reads_past = True
 
@@ -173,7 +175,7 @@ class Redo(Command, frozen=True):
         if not play.state.redo:
             raise Refusal("nothing_to_redo", "There has been no undo since the last game command.")
         then = play.past.state_at(play.state.redo[-1])
-        if not self.anyway:
+        if not (self.anyway or play.state.table.for_two):
             Losses(then.seq, [], opened_deal(play.state, then, play.past)).refuse()
         _shift(play, Redone(*rewind_fields(play, then), play.actor.name), then)
         play.intervene("redo")
@@ -181,6 +183,12 @@ class Redo(Command, frozen=True):
 
 def _shift(play: Play, event: Rewound, then: State) -> None:
     now = play.state
+    if now.table.for_two and (deal := opened_deal(now, then, play.past)):
+        raise Refusal(
+            "hands_opened",
+            f"Both players have seen the hands that were dealt at line {deal}. Go back to before "
+            "that line, and deal again.",
+        )
     rewind(play, event, then)
     keep_guards(play, now)
     if play.state.dice.rolls:

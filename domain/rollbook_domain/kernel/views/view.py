@@ -29,15 +29,17 @@ from rollbook_domain.kernel.views.questions import open_questions
 
 
 class Rewinds(Value, frozen=True):
-    """Whether Undo and Redo would be accepted. It stands beside the state rather than in it, so
-    that an undo brings back exactly the state that was."""
+    """Whether Undo and Redo would be accepted, at a table for two if the other player agrees. It
+    stands beside the state, so that an undo brings back exactly the state that was."""
 
     undo: bool
     redo: bool
 
 
 def rewinds(state: State, viewer: Member) -> Rewinds:
-    return Rewinds(may_undo(state, viewer), viewer.role == "gm" and bool(state.redo))
+    keeping = state.table.keeps_house(viewer)
+    undo = may_undo(state, viewer) or (keeping and state.timeline.latest is not None)
+    return Rewinds(undo, keeping and bool(state.redo))
 
 
 def seat_at(state: State, member: Member) -> Member:
@@ -74,6 +76,9 @@ TABLE_PARTS: dict[str, Callable[[State], object]] = {
     "packs": lambda state: in_play(state).ids,
     "witnesses": lambda state: state.table.witnesses,
     "apps": lambda state: state.table.apps,
+    "for_two": lambda state: state.table.for_two or UNSET,
+    "proposal": lambda state: state.table.proposal or UNSET,
+    "shared_log": lambda state: state.table.shared or UNSET,
 }
 
 
@@ -87,19 +92,17 @@ def questions(state: State, viewer: Member) -> tuple[OpenQuestion, ...] | UnsetT
     return open_questions(state, viewer) or UNSET
 
 
-def _allowed(game: Game, kinds: Iterable[type[Command]], viewer: Member) -> list[type[Command]]:
+def _allowed(state: State, kinds: Iterable[type[Command]], viewer: Member) -> list[type[Command]]:
     if viewer.role == "spectator":
         return []
-    return [
-        kind for kind in kinds if viewer.role == "gm" or not kind.gm_only or kind.lets(game, viewer)
-    ]
+    return [kind for kind in kinds if kind.open_to(state, viewer)]
 
 
 def offered(
     state: State, viewer: Member, among: Iterable[type[Command]] | None = None
 ) -> tuple[str, ...]:
     playing = in_play(state)
-    allowed = _allowed(state.game, playing.sendable if among is None else among, viewer)
+    allowed = _allowed(state, playing.sendable if among is None else among, viewer)
     if len(playing.ids) >= len(rules_of(state).packs) and EnablePack in allowed:
         allowed.remove(EnablePack)
     if not playing.has_sides and AssignSide in allowed:
@@ -109,7 +112,7 @@ def offered(
 
 def actors(state: State, viewer: Member) -> dict[str, tuple[str, ...]]:
     playing, found = in_play(state), dict[str, tuple[str, ...]]()
-    if allowed := _allowed(state.game, playing.sendable, viewer):
+    if allowed := _allowed(state, playing.sendable, viewer):
         for pack in playing.packs:
             found |= pack.actors(state.game, viewer, allowed) if pack.actors else {}
     return found

@@ -106,6 +106,7 @@ class SetUpBattle(Command, frozen=True):
     nobody fights until both have, unless `wait_for_deployment` is false."""
 
     gm_only = True
+    housekeeping = "alone"
 
     sides: Annotated[tuple[Name, ...], Meta(min_length=2, max_length=2)]
     warp_dice: WarpDice = "2d6"
@@ -146,6 +147,7 @@ class EndBattle(BattleCommand, frozen=True):
     """Ends the battle at any step, and clears its units and cards away. The powers stay defined."""
 
     gm_only = True
+    housekeeping = "alone"
     reads_past = True
 
     def decide(self, play: Play) -> None:

@@ -122,7 +122,7 @@ class DealWarpCards(BattleCommand, frozen=True):
 
     def _check(self, play: Play) -> Battle:
         if not play.is_gm and (self.initiative is not None or self.cards is not None):
-            raise Forbidden("gm_only", "Only the GM may give `initiative` or `cards`.")
+            raise play.state.table.only_the_gm("give `initiative` or `cards`")
         battle = battle_of(play)
         if not (play.is_gm or sides_of(battle, play.actor)):
             raise Forbidden("not_yours", "You play neither side. Ask their players or the GM.")
@@ -133,6 +133,7 @@ class DealWarpCards(BattleCommand, frozen=True):
         # In a correction, the dealer may since have changed sides.
         for side in () if play.retelling else awaited(battle, play.actor):
             raise Refusal("still_deploying", f"Side {side} has not finished deploying.")
+        play.require_seats_taken()
         if self.initiative is not None:
             check_side(battle, self.initiative)
         if self.cards is not None and play.dice_are_seeded:

@@ -124,6 +124,7 @@ class EndConstantPower(BattleCommand, frozen=True):
     """Takes a constant power out of play, with no card and no roll."""
 
     gm_only = True
+    housekeeping = "agreed"
     edits = True
 
     psyker: UnitId

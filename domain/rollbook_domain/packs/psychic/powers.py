@@ -103,6 +103,7 @@ class DefinePower(Definition, frozen=True):
     """Defines a psychic power. Its `effect` is applied at once, and a constant one then stays in
     play on a target that is left standing. Shields do not save against a physical one."""
 
+    housekeeping = "alone"
     shelf = "powers"
 
     power: Id
@@ -138,6 +139,7 @@ class DefinePower(Definition, frozen=True):
 
 class OnPower(Command, frozen=True):
     gm_only = True
+    housekeeping = "alone"
     edits = True
 
     power: PowerId

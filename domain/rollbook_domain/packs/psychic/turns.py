@@ -113,6 +113,7 @@ class EndTurn(BattleCommand, frozen=True):
     """Ends the turn without waiting for passes, unless a cast or a bid is open."""
 
     gm_only = True
+    housekeeping = "agreed"
     steps = QUIET
     reads_past = True
 

@@ -34,7 +34,7 @@ class AppSeat(Value, frozen=True):
 @shaped(AddApp, AppToken)
 async def add_app(request: Request, seat: Seated) -> Response:
     """Gives an app a token that acts for these members. The token is shown this once."""
-    seat.require_gm("add an app")
+    seat.require_housekeeper("add an app")
     wanted, token = await read_json(request, AddApp), new_token()
     entries = await services_of(request).serve(seat.session, seat.ticket, wanted, Extras(token))
     return reply(AppToken(seated(entries), token), 201)
@@ -51,7 +51,7 @@ async def read_apps(seat: Admitted) -> Response:
 @shaped()
 async def revoke_app(request: Request, seat: Admitted, app: str) -> Response:
     """The app's token dies, and its sockets close."""
-    seat.require_gm("revoke an app")
+    seat.require_housekeeper("revoke an app")
     return await _change(request, seat, RevokeApp(app))
 
 

@@ -6,12 +6,13 @@ from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from rollbook_domain.kernel.model.errors import Forbidden, Refusal
 from rollbook_domain.kernel.model.game import Options
 from rollbook_domain.kernel.model.values import Name, Value
 from rollbook_domain.kernel.session.apps import shut_out_after_lost_link
+from rollbook_domain.kernel.session.lifecycle import Player
 from rollbook_domain.kernel.session.members import IssueToken
 from rollbook_domain.kernel.session.packs import PackId
 from rollbook_server.api.access import services_of
@@ -21,7 +22,7 @@ from rollbook_server.api.schemas.json_schema import for_rulebook
 from rollbook_server.live.errors import NotFound
 from rollbook_server.live.session import Extras
 from rollbook_server.scheduling.thread_pools import COPYING
-from rollbook_server.store.creation import Founded, first_gm
+from rollbook_server.store.creation import Founded, first_keeper
 from rollbook_server.store.database import StoreFull
 from rollbook_server.store.erasure import remove_head, remove_rows
 from rollbook_server.store.keys import Keyholder, list_keys
@@ -43,8 +44,11 @@ class NewSession(Value, frozen=True):
     options: Options | None = None
     # The name on the GM's seat.
     gm: Name = "GM"
-    # The rules that it plays, with what they require. The built-in packs by default.
+    # The rules that it plays, with what they require. The built-in packs by default, or at a table
+    # for two those that have sides.
     packs: tuple[PackId, ...] | None = None
+    # Makes it a table for two, with no GM. The first is whoever starts it.
+    players: Annotated[tuple[Player, ...], Meta(min_length=2, max_length=2)] | None = None
 
 
 class Sessions(Struct, frozen=True):
@@ -90,11 +94,13 @@ async def sessions(request: Request, holder: Running) -> Response:
 @router.post("", status_code=201)
 @shaped(NewSession, Founded)
 async def create_session(request: Request, holder: Running) -> Response:
-    """Starts a session, and gives the GM's token."""
+    """Starts a session, and gives the GM's token. With `players` it has no GM, and this gives the
+    first player's token and the second's invitation."""
     services = services_of(request)
     new = await read_json(request, for_rulebook(NewSession, services.rules))
     asked = (new.name, new.gm, new.options, UNSET if new.packs is None else new.packs)
-    founded = await asyncio.to_thread(services.creator.create, *asked, holder.id)
+    players = (new.players[0], new.players[1]) if new.players else UNSET
+    founded = await asyncio.to_thread(services.creator.create, *asked, holder.id, players)
     services.sessions.commits.send()
     log.info("session_created", session=founded.session)
     return reply(founded, 201)
@@ -124,12 +130,13 @@ async def import_session(request: Request, holder: Running) -> Response:
 @router.post("/{session}/reopen", status_code=201)
 @shaped(Reopening, Founded)
 async def reopen_session(request: Request, owned: Owned) -> Response:
-    """Gives one more token for the GM's seat. With `keep: false`, its older ones die, their
-    sockets close, and apps lose that seat. The table sees that it was issued."""
+    """Gives one more token for the GM's seat, or at a table for two the first player's. With
+    `keep: false`, its older ones die, their sockets close, and apps lose that seat. The table sees
+    that it was issued."""
     services, wanted = services_of(request), await read_json(request, Reopening)
     live, token = await services.sessions.get(owned.session), new_token()
     await live.catch_up()
-    gm = first_gm(live.state)
+    gm = first_keeper(live.state)
     await services.serve(live, None, IssueToken(gm, wanted.keep), Extras(token))
     if not wanted.keep:
         for shutting in shut_out_after_lost_link(live.state, gm):

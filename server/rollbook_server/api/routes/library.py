@@ -96,9 +96,9 @@ class LibraryImported(Struct, frozen=True):
 @shaped(gives=("application/json",))
 async def export_library(seat: Seated) -> Response:
     """Every template, spell and power, each as the arguments of the command that defines it."""
-    seat.require_gm("read the whole library")
+    seat.require_housekeeper("read the whole library")
     return Response(
-        await seat.in_thread(write_library, seat.state),
+        await seat.in_thread(write_library, seat.state, seat.member),
         media_type="application/json",
         headers=attachment(f"rollbook-{seat.session.id}-library.json"),
     )
@@ -117,7 +117,7 @@ async def import_library(
     """Takes in a library file or a spreadsheet of spells: all of it or none, in one commit.
     `preview` stores nothing. An entry that differs from the session's own of that id refuses the
     file, unless `update` replaces the session's or `keep` leaves it."""
-    seat.require_gm("import a library")
+    seat.require_housekeeper("import a library")
     if update and keep:
         raise Malformed("bad_request", "Give `update` or `keep`, and not both.")
     data, limits = await _read_upload(request, seat), services_of(request).limits

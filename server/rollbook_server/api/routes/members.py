@@ -16,14 +16,10 @@ from rollbook_server.live.registry import Seat
 from rollbook_server.live.session import Extras, seated
 from rollbook_server.live.tickets import app_of
 from rollbook_server.queries.tokens import TokenShown, working_tokens
+from rollbook_server.store.creation import Invitation
 from rollbook_server.store.sessions import new_token
 
 router = APIRouter(prefix="/v1/sessions/{session}", tags=["members"])
-
-
-class Invitation(Struct, frozen=True):
-    member: str
-    token: str
 
 
 class NewToken(Value, frozen=True):
@@ -54,15 +50,16 @@ async def about_session(request: Request, seat: Seated) -> Response:
 @shaped(AddMember, Invitation)
 async def add_member(request: Request, seat: Seated) -> Response:
     """Seats someone. The token is shown this once."""
-    seat.require_gm("seat a member")
+    seat.require_housekeeper("seat a member")
     return await _invite(request, seat, await read_json(request, AddMember))
 
 
 @router.post("/members/{member}/token", status_code=201)
 @shaped(NewToken, Invitation)
 async def issue_token(request: Request, seat: Seated, member: str) -> Response:
-    """Issues a new token for a seat. Unless `keep`, the older ones die and their sockets close."""
-    seat.require_gm("issue a token")
+    """Issues a new token for a seat. Unless `keep`, the older ones die and their sockets close.
+    At a table for two, an invited player takes their seat by doing this for it."""
+    seat.require_housekeeper("issue a token")
     wanted = await read_json(request, NewToken)
     return await _invite(request, seat, IssueToken(member, wanted.keep))
 
@@ -71,7 +68,7 @@ async def issue_token(request: Request, seat: Seated, member: str) -> Response:
 @shaped()
 async def remove_member(request: Request, seat: Seated, member: str) -> Response:
     """Closes a seat: its tokens die and its sockets close."""
-    seat.require_gm("remove a member")
+    seat.require_housekeeper("remove a member")
     await services_of(request).serve(seat.session, seat.ticket, RemoveMember(member))
     return Response(status_code=204)
 

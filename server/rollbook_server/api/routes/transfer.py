@@ -8,8 +8,11 @@ from fastapi.responses import StreamingResponse
 from msgspec import UNSET, Struct, UnsetType
 
 from rollbook_domain.kernel.corrections.commands import corrections_missing
+from rollbook_domain.kernel.model.errors import Forbidden
 from rollbook_domain.kernel.model.past import check_position
+from rollbook_domain.kernel.model.table import Member
 from rollbook_domain.kernel.model.values import Name, Position, Value
+from rollbook_domain.kernel.session.members import HOST
 from rollbook_domain.kernel.views.history import Seen, exposed_by_fork
 from rollbook_server.api.access import (
     Admitted,
@@ -51,11 +54,15 @@ class ForkPreview(Struct, frozen=True):
 @router.get("/export")
 @shaped(gives=("application/x-ndjson",))
 async def export_session(
-    request: Request, seat: Admitted, eyes: Eyes, before: MaybePosition = None
+    request: Request, seat: Admitted, eyes: Eyes, before: MaybePosition = None, whole: bool = False
 ) -> Response:
     """The log as this member may see it, signed, for `rollbook verify` or an import. With
-    `before`, only the commits that end before that position."""
+    `before`, only the commits that end before that position. With `whole`, a player gets it with
+    nothing sealed, as far as the latest ShareLog."""
     signer = services_of(request).signer
+    if whole and eyes.role != "gm":
+        shared = await seat.in_thread(_end_of_shared, seat, eyes)
+        eyes, before = HOST, shared if before is None else min(before, shared)
     end = await seat.in_thread(seat.log.export_end, before, seat.state, signer.key)
     session, pages = seat.session.id, seat.log.pages(1, end.seq)
     return StreamingResponse(
@@ -63,6 +70,13 @@ async def export_session(
         media_type="application/x-ndjson",
         headers=named_after(seat, f"-{eyes.id}.jsonl"),
     )
+
+
+def _end_of_shared(seat: Seat, reader: Member) -> int:
+    """The position that follows the commit of the latest ShareLog."""
+    if reader.role != "player" or (at := seat.state.table.shared) is None:
+        raise Forbidden("not_shared", "The whole log is for the players, after a ShareLog.")
+    return seat.log.entry(at).last + 1
 
 
 @router.get("/transcript")

@@ -93,6 +93,7 @@ class Schemas:
                 **self._narrowed(envelope, name, kind, args=self.taken(kind)),
                 "required": envelope["required"] + ["args"] * needs_args,
                 "x-gm-only": kind.gm_only,
+                **({"x-housekeeping": kind.housekeeping} if kind.housekeeping else {}),
                 "x-scope": kind.scope,
             }
         self.components["AnyCommand"] = {
