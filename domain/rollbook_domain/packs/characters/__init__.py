@@ -14,6 +14,7 @@ from rollbook_domain.packs.characters import (
     edits,
     health,
     hidden_spells,
+    item_library,
     items,
     kit,
     loans,
@@ -25,6 +26,7 @@ from rollbook_domain.packs.characters import (
     sheet_events,
     short_lines,
     templates,
+    using_items,
 )
 from rollbook_domain.packs.characters.aggregates import CLOCK, GM_NOTES, SHEETS
 from rollbook_domain.packs.characters.amounts import read_amount, roll_amount
@@ -62,10 +64,19 @@ from rollbook_domain.packs.characters.hidden_spells import (
     ProficiencyHidden,
     ProficiencyShown,
 )
+from rollbook_domain.packs.characters.item_library import (
+    DefineItem,
+    ItemDefined,
+    ItemRemoved,
+    ItemShown,
+    RemoveItem,
+)
+from rollbook_domain.packs.characters.item_state import ITEMS, known_items
 from rollbook_domain.packs.characters.items import (
     GiveItem,
     ItemGained,
     ItemLost,
+    ItemRenamed,
     PassItem,
     TakeItem,
 )
@@ -123,6 +134,7 @@ from rollbook_domain.packs.characters.templates import (
     TemplateDefined,
     TemplateRemoved,
 )
+from rollbook_domain.packs.characters.using_items import ItemUsed, UseItem
 
 __all__ = [
     "CHARACTERS",
@@ -150,6 +162,7 @@ __all__ = [
     "CounterSet",
     "CreateCharacter",
     "Damaged",
+    "DefineItem",
     "DefineTemplate",
     "EditCharacter",
     "EndLoan",
@@ -164,8 +177,13 @@ __all__ = [
     "HiddenSpellsSet",
     "HideCharacter",
     "ImportRoster",
+    "ItemDefined",
     "ItemGained",
     "ItemLost",
+    "ItemRemoved",
+    "ItemRenamed",
+    "ItemShown",
+    "ItemUsed",
     "KnockedOut",
     "LargeSheetEdited",
     "LendCharacter",
@@ -178,6 +196,7 @@ __all__ = [
     "ProficiencyHidden",
     "ProficiencyShown",
     "RemoveCounter",
+    "RemoveItem",
     "RemoveModifier",
     "RemoveTemplate",
     "RetireCharacter",
@@ -197,6 +216,7 @@ __all__ = [
     "TemplateRemoved",
     "TimePassed",
     "TimePassedUnseen",
+    "UseItem",
     "VeilCharacter",
     "act_as",
     "find_character",
@@ -214,15 +234,20 @@ CHARACTERS = Pack(
     api=1,
     built_in=True,
     description="Character sheets, damage and healing, conditions, and the game clock.",
-    aggregates=[CLOCK, SHEETS, templates.TEMPLATES, GM_NOTES, NUMBERS],
+    aggregates=[CLOCK, SHEETS, templates.TEMPLATES, GM_NOTES, NUMBERS, ITEMS],
     options=[PLAYERS_KEEP_SHEETS, REST_HEALS_HP, REST_HEALS_SDC],
     modules=[
         *(sheet_events, creation, edits, editing, kit, roster, templates),
         *(health, power_points, conditions, clock, secrecy, loans),
+        *(item_library, using_items),
         *(counters, items, notes, seats, hidden_spells, dice_terms),
     ],
     actors=actors,
-    kinds={"character": known_characters, "template": templates.known_templates},
+    kinds={
+        "character": known_characters,
+        "template": templates.known_templates,
+        "item": known_items,
+    },
     skims=[SHEETS],
     spoilers=spoilers,
     wordings=short_lines.WORDINGS,

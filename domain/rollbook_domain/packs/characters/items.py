@@ -14,6 +14,7 @@ from rollbook_domain.pack import (
     Refusal,
     admits,
     check_repeats,
+    folded,
     spelled,
 )
 from rollbook_domain.packs.characters.edits import merged
@@ -69,6 +70,45 @@ class ItemLost(CharacterEvent, frozen=True):
         what = f"{self.item} × {self.count}"
         did = f"passes {what} to {self.other}" if self.other else f"parts with {what}"
         return f"{self.name} {did}, and has {self.held} left."
+
+
+class ItemRenamed(CharacterEvent, frozen=True):
+    """The library's item has a new name, and a sheet follows: with what it carries, now `held` in
+    all, and with those of its `attacks` that spend it."""
+
+    item: str
+    to: str
+    held: int
+    attacks: tuple[str, ...]
+
+    def edit(self, sheet: Character) -> Character:
+        old = sheet.items.get(self.item, Item())
+        new = Item(self.held, sheet.items.get(self.to, old).note or old.note) if self.held else None
+        return replace(
+            sheet,
+            items=merged(sheet.items, {self.item: None, self.to: new}),
+            gifts={self.to if key == self.item else key: it for key, it in sheet.gifts.items()},
+            attacks={
+                key: replace(it, spends=self.to) if key in self.attacks else it
+                for key, it in sheet.attacks.items()
+            },
+        )
+
+    def text(self) -> str:
+        return f"{self.name}’s {self.item} is now called {self.to}."
+
+
+def rename(play: Play, sheet: Character, item: str, to: str) -> None:
+    """Does nothing to a sheet that neither carries the item nor spends it."""
+    item = spelled(item, sheet.items)
+    to = spelled(to, [each for each in sheet.items if each != item])
+    attacks = [key for key, it in sheet.attacks.items() if folded(it.spends or "") == folded(item)]
+    if spelled(item, sheet.counters) in sheet.counters:
+        attacks = []
+    if item != to and (item in sheet.items or attacks):
+        held = min(sum([sheet.items.get(each, Item(0)).count for each in (item, to)]), MAX_COUNT)
+        event = ItemRenamed(sheet.id, sheet.name, item, to, held, tuple(attacks))
+        play.record_aside(event, sheet.sheet_known_to)
 
 
 def _gain(

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Collection
 
-from rollbook_domain.pack import Game, Member, OwnNames, Wording, admits
+from rollbook_domain.pack import Game, Member, OwnNames, Wording, admits, folded
 from rollbook_domain.packs.characters.aggregates import SHEETS
 from rollbook_domain.packs.characters.health import ApplyDamage, Heal
+from rollbook_domain.packs.characters.item_state import ITEMS
 from rollbook_domain.packs.characters.items import GiveItem
 from rollbook_domain.packs.characters.loans import EndLoan, LendCharacter
 from rollbook_domain.packs.characters.secrecy import HideCharacter, RevealCharacter
 from rollbook_domain.packs.characters.state import Character
 from rollbook_domain.packs.characters.templates import Spawn
+from rollbook_domain.packs.characters.using_items import UseItem
 
 
 def on_sheet(part: Callable[[Character], Collection[str]]) -> OwnNames:
@@ -22,6 +24,14 @@ def on_sheet(part: Callable[[Character], Collection[str]]) -> OwnNames:
     return names
 
 
+def _usable(game: Game, member: Member, character: str) -> Collection[str]:
+    """What it carries, also by the library's name for what the sheet has under an id."""
+    known = [each for each in game.read(ITEMS).values() if each.is_known_to(member)]
+    names = {folded(it.id): it.name for it in known if folded(it.id) != folded(it.name)}
+    carried = on_sheet(lambda sheet: sheet.items)(game, member, character)
+    return [*carried, *[names[key] for key in map(folded, carried) if key in names]]
+
+
 def own_characters(game: Game, member: Member) -> list[str]:
     return [each.id for each in game.read(SHEETS).values() if member.id in each.players]
 
@@ -31,6 +41,15 @@ WORDINGS = [
     Wording("heal {target} {hp}", Heal, reading="Heal {target} by {hp} hit points"),
     Wording("give {item} to {target}", GiveItem, reading="Give {item} to {target}"),
     Wording("give {count} {item} to {target}", GiveItem, reading="Give {item} to {target}"),
+    *[
+        Wording(
+            f"{verb} {{item}} [on {{target}}]",
+            UseItem,
+            names={"item": _usable},
+            reading="{character} uses {item} [on {target}]",
+        )
+        for verb in ("use", "drink")
+    ],
     Wording("hide {target}", HideCharacter, reading="Hide {target}"),
     Wording("reveal {target}", RevealCharacter, reading="Reveal {target}"),
     Wording("lend {target} to {to}", LendCharacter, reading="Lend {target} to {to}"),

@@ -2,6 +2,7 @@
 
 from rollbook_domain.pack import Play, spelled
 from rollbook_domain.packs.characters.counters import set_counter
+from rollbook_domain.packs.characters.item_state import carried
 from rollbook_domain.packs.characters.items import lose
 from rollbook_domain.packs.characters.state import Character
 
@@ -13,7 +14,7 @@ def _counter(sheet: Character, supply: str) -> str | None:
 
 def require_supply(play: Play, sheet: Character, supply: str, attack: str) -> None:
     play.require(
-        spelled(supply, sheet.items) in sheet.items or _counter(sheet, supply),
+        carried(play, sheet, supply) or _counter(sheet, supply),
         "none_left",
         f"{attack} spends {supply}, and {sheet.name} has none, as an item or on a counter.",
     )
@@ -21,7 +22,7 @@ def require_supply(play: Play, sheet: Character, supply: str, attack: str) -> No
 
 def spend(play: Play, sheet: Character, supply: str, attack: str) -> None:
     """An item goes before a counter of the same name. An override may leave nothing to take."""
-    if (item := spelled(supply, sheet.items)) in sheet.items:
+    if item := carried(play, sheet, supply):
         lose(play, sheet, item, 1)
     elif name := _counter(sheet, supply):
         old = sheet.counters[name]

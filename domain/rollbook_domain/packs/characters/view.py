@@ -129,6 +129,7 @@ def standing(sheet: Character) -> object:
     has = (
         bool(sheet.spells or sheet.hidden_spells),
         bool(sheet.attacks),
+        bool(sheet.items),
         sheet.actions,
         sheet.can_act,
     )
