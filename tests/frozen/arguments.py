@@ -110,7 +110,7 @@ class Dealer:
             | maybe(secret=True, purpose="luck", **who),
             "RollInitiative": {"combatants": entrants},
             "SaveAttack": {"character": one("ogre", "mira"), "name": "club", "damage": amount()}
-            | maybe(ranged=True)
+            | maybe(ranged=True, spends=one("Rope", "Gold"))
             | self.modifiers(),
             "SetCondition": on
             | condition
@@ -145,6 +145,8 @@ class Dealer:
             "AskForCheck": one(who, {"targets": self.some(CAST)}) | self.check(),
             "CallForInitiative": {"combatants": [{"character": it} for it in self.some(CAST)]},
             "CancelCall": who,
+            "DefineItem": {"item": one("rope", "key"), "name": one("Rope", "Key", "Cord")}
+            | maybe(effect=one(*EFFECTS.values()), description="It hums."),
             "DefineTemplate": template | self.sheet() | {"character": template["template"]},
             "EditCharacter": who | {"by": {"max_hp": one(2, "1d6")}} | maybe(reason="A level"),
             "GiveItem": on | item | maybe(note="Worn"),
@@ -152,6 +154,7 @@ class Dealer:
             "MoveInOrder": whose | maybe(before=one(*CAST)),
             "PassItem": whose | item | {"to": one(*CAST)},
             "RemoveCounter": on | counter,
+            "RemoveItem": {"item": one("rope", "key")},
             "RemoveSpell": {"spell": one("hex", "fog", "mend")},
             "RemoveTemplate": template,
             "SetCounter": on | counter | one({"to": 5}, {"by": -3}, {"by": "2d6"}) | maybe(max=9),
@@ -159,6 +162,7 @@ class Dealer:
             "SetNotes": on | {"notes": one("Owes Brand.", None)} | maybe(secret=True),
             "Spawn": template | maybe(copies=2, hidden=True),
             "TakeItem": on | item,
+            "UseItem": who | {"item": item["item"]} | maybe(**whose),
         }
 
     def battle(self):

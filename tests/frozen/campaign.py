@@ -129,6 +129,11 @@ def additions(ana):
     yield "SetModifier", {"target": "wight", **armour}
     yield "Attack", {"attacker": "tess", "target": "wight", "damage": 2, "dice": [15]}
     yield "CancelAttack", {"character": "wight"}
+    yield "DefineItem", {"item": "tonic", "name": "Bitters", "effect": {"heal": "1d4"}}
+    yield "GiveItem", {"target": "tess", "item": "Bitters", "count": 2}
+    yield "DefineItem", {"item": "tonic", "name": "Tonic", "effect": {"heal": "1d6"}}
+    yield "UseItem", {"character": "tess", "item": "tonic"}, ana.id
+    yield "RemoveItem", {"item": "tonic"}
 
 
 def script(ana):

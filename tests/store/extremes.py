@@ -84,6 +84,9 @@ def _story(size):
     yield "SetModifier", {"target": "b", "source": "a", "value": 1, "applies_to": ["fear"]}
     yield "RemoveModifier", {"target": "b", "source": "a"}
     yield "GiveItem", {"target": "d", "item": "b"}
+    yield "DefineItem", {"item": "a", "name": "a", "effect": {"heal": "1d6"}}
+    yield "UseItem", {"character": "b", "item": "a"}
+    yield "RemoveItem", {"item": "a"}
     yield "PassItem", {"target": "a", "to": "d", "item": "a"}
     yield "RemoveCounter", {"target": "b", "counter": "a"}
     yield "SetCondition", {"target": "b", "condition": "a"}

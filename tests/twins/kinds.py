@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import ClassVar
 
 from rollbook_domain.packs.characters.aggregates import SHEETS
+from rollbook_domain.packs.characters.item_state import ITEMS
 from rollbook_domain.packs.d20.combat.aggregates import ENCOUNTER
 from rollbook_domain.packs.d20.combat.audiences import in_sight
 from tests.frozen.arguments import CAST, DECK
@@ -339,6 +340,39 @@ class Templates(Secret):
         ]
 
 
+class UnfoundItems(Secret):
+    """Treasure that only foes have carried."""
+
+    _ID = Either("doom-wand", "soap")
+
+    def _definition(self):
+        effect = Either({"damage": "9d6"}, {"heal": 1})
+        item = {"item": self._ID, "name": Either("Doom Wand", "Soap"), "effect": effect}
+        return item | {"description": Either("It hums.", "It foams.")}
+
+    def before(self):
+        return [Step("DefineItem", self._definition())]
+
+    def sheet(self, character):
+        return {"items": {self._ID: 2}} if character in FOES else {}
+
+    def moves(self, state):
+        library = {"definitions": {"DefineItem": [self._definition()]}, "update": True}
+        return [
+            Step("DefineItem", self._definition()),
+            Step("ImportLibrary", library),
+            Step("RemoveItem", {"item": self._ID}),
+            Step("GiveItem", {"target": self.one(*FOES), "item": self._ID}),
+            Step("UseItem", {"character": "brand", "item": "Doom Wand"}, BEN),
+        ]
+
+    allows = FoesSheets.allows
+
+    def is_kept(self, first, second):
+        wand = first.state.game.read(ITEMS).get("doom-wand")
+        return _has_foes(first.state) and not (wand and (wand.known or wand.shown_to))
+
+
 class Whispers(Secret):
     def before(self):
         return self.moves(None)
@@ -406,7 +440,7 @@ class SealedBid(OtherHand):
 
 
 KINDS = [GmNotes, FoesSheets, FoesNumbers, WhoIsHidden, AnyoneHidden]
-KINDS += [HiddenSpells, Templates, Whispers, SecretRolls, OtherHand, SealedBid]
+KINDS += [HiddenSpells, Templates, UnfoundItems, Whispers, SecretRolls, OtherHand, SealedBid]
 
 
 def merged(first, second):
