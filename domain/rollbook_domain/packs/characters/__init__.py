@@ -34,6 +34,7 @@ from rollbook_domain.packs.characters.clock import PassTime, TimePassed, TimePas
 from rollbook_domain.packs.characters.conditions import (
     ClearCondition,
     ConditionCleared,
+    ConditionEffectSet,
     ConditionModifiersSet,
     ConditionSet,
     ConditionTimed,
@@ -50,6 +51,14 @@ from rollbook_domain.packs.characters.counters import (
 from rollbook_domain.packs.characters.creation import CharacterCreated, CreateCharacter
 from rollbook_domain.packs.characters.editing import EditCharacter, SetStatus
 from rollbook_domain.packs.characters.edits import LargeSheetEdited, SheetEdited
+from rollbook_domain.packs.characters.effect import Effect, Save
+from rollbook_domain.packs.characters.effects import (
+    SAVE,
+    apply_effect,
+    check_effect,
+    read_effect,
+    roll_saves,
+)
 from rollbook_domain.packs.characters.health import (
     ApplyDamage,
     ComaEnded,
@@ -139,6 +148,7 @@ from rollbook_domain.packs.characters.using_items import ItemUsed, UseItem
 __all__ = [
     "CHARACTERS",
     "CLOCK",
+    "SAVE",
     "SHEETS",
     "WHO_KNOWS",
     "Amount",
@@ -155,6 +165,7 @@ __all__ = [
     "ClearCondition",
     "ComaEnded",
     "ConditionCleared",
+    "ConditionEffectSet",
     "ConditionModifiersSet",
     "ConditionSet",
     "ConditionTimed",
@@ -165,6 +176,7 @@ __all__ = [
     "DefineItem",
     "DefineTemplate",
     "EditCharacter",
+    "Effect",
     "EndLoan",
     "FearFaced",
     "ForgetAttack",
@@ -201,6 +213,7 @@ __all__ = [
     "RemoveTemplate",
     "RetireCharacter",
     "RevealCharacter",
+    "Save",
     "SaveAttack",
     "SetCondition",
     "SetCounter",
@@ -219,13 +232,17 @@ __all__ = [
     "UseItem",
     "VeilCharacter",
     "act_as",
+    "apply_effect",
+    "check_effect",
     "find_character",
     "heal",
     "hurt",
     "on_sheet",
     "read_amount",
+    "read_effect",
     "require_fit",
     "roll_amount",
+    "roll_saves",
     "set_condition",
 ]
 

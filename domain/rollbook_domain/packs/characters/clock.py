@@ -17,6 +17,7 @@ from rollbook_domain.pack import (
 )
 from rollbook_domain.packs.characters.aggregates import CLOCK, SHEETS
 from rollbook_domain.packs.characters.conditions import relieved
+from rollbook_domain.packs.characters.ongoing import Toll, take_toll
 from rollbook_domain.packs.characters.options import REST_HEALS_HP, REST_HEALS_SDC
 from rollbook_domain.packs.characters.state import (
     DAY,
@@ -28,7 +29,7 @@ from rollbook_domain.packs.characters.state import (
     Status,
 )
 from rollbook_domain.packs.characters.targets import find_character
-from rollbook_domain.packs.characters.wording import affected, duration
+from rollbook_domain.packs.characters.wording import STATUS_WORDS, affected, duration
 
 # Three million years, which leaves every deadline far below 2^53.
 _END_OF_TIME = 10**14
@@ -60,11 +61,16 @@ class Passing(Stored, frozen=True):
     knockout_over: bool = False
     rest: Rest | None = None
     mending: Mending | None = None
+    toll: Toll | None = None
+    # The status is the toll's doing. It shows where the toll does not.
+    by_toll: bool = False
 
     def applied_to(self, old: Character) -> Character:
         new = replace(old, status=self.status or old.status)
         if self.status:
             new = replace(new, coma_since=None)
+        if self.toll:
+            new = self.toll.applied_to(new)
         if self.conditions_ended:
             new = relieved(new, self.conditions_ended)
         if self.knockout_over:
@@ -75,10 +81,17 @@ class Passing(Stored, frozen=True):
             new = replace(new, hp=healed.hp, sdc=healed.sdc, convalesced=healed.convalesced)
         return new
 
+    def _turn_of_health(self, status: Status) -> str:
+        if status == "dead":
+            return "succumbs" if self.by_toll else "dies in the coma"
+        return "wakes" if status == "ok" else f"is {STATUS_WORDS[status]}"
+
     def sentences(self) -> list[str]:
         news = [f"is no longer {affected(condition)}" for condition in self.conditions_ended]
         if self.status:
-            news.insert(0, "dies in the coma" if self.status == "dead" else "wakes")
+            news.insert(0, self._turn_of_health(self.status))
+        if self.toll:
+            news[:0] = self.toll.news()
         if self.rest and self.rest.regained:
             regained = counted(self.rest.regained, "power point")
             news.append(f"rests and regains {regained}, for {self.rest.power_points} in all")
@@ -138,8 +151,8 @@ class TimePassedUnseen(TimeEvent, frozen=True):
     that has any, whether or not something changed."""
 
     def opened_for(self) -> Sequence[str]:
-        healed = any(change.mending for change in self.changes)
-        return [change.character for change in self.changes] if healed else ()
+        pooled = any(change.mending or change.toll for change in self.changes)
+        return [change.character for change in self.changes] if pooled else ()
 
     def worth_telling(self, following: object) -> bool:
         return bool(self._news())
@@ -201,6 +214,26 @@ def _passing(sheet: Character, start: int, end: int, *, resting: bool, by_turns:
     return Passing(sheet.id, sheet.name, status, ended, reached(sheet.wakes_at), rest)
 
 
+def _all_of(
+    play: Play, old: Character, start: int, end: int, *, resting: bool, by_turns: bool
+) -> Passing:
+    """The toll of its conditions comes first, and the rest goes by the sheet as that leaves it."""
+    sheet, toll = take_toll(play, old, start, end)
+    resting = resting and old.status != "coma"
+    whole = _passing(sheet, start, end, resting=resting, by_turns=by_turns)
+    if resting:
+        whole = replace(whole, mending=_mending(play, sheet, end - start))
+    if toll is None:
+        return whole
+    status = whole.status or sheet.status
+    return replace(
+        whole,
+        status=None if status == old.status else status,
+        toll=replace(toll, coma_since=None) if whole.status else toll,
+        by_toll=status not in (old.status, whole.status),
+    )
+
+
 def pass_time(
     play: Play, seconds: int, resting: Collection[str] = (), *, by_turns: bool = False
 ) -> None:
@@ -211,14 +244,15 @@ def pass_time(
     changes: dict[Audience, list[Passing]] = {EVERYONE: []}
     for sheet in play.read(SHEETS).values():
         nothing = Passing(sheet.id, sheet.name)
-        whole = _passing(sheet, start, end, resting=sheet.id in resting, by_turns=by_turns)
-        if sheet.id in resting:
-            whole = replace(whole, mending=_mending(play, sheet, seconds))
+        whole = _all_of(play, sheet, start, end, resting=sheet.id in resting, by_turns=by_turns)
         parts = [(sheet.sheet_known_to, whole)]
         if sheet.veiled and not sheet.hidden:
             parts = [
-                (EVERYONE, replace(whole, knockout_over=False, rest=None, mending=None)),
-                (sheet.sheet_known_to, replace(whole, status=None, conditions_ended=())),
+                (EVERYONE, replace(whole, knockout_over=False, rest=None, mending=None, toll=None)),
+                (
+                    sheet.sheet_known_to,
+                    replace(whole, status=None, conditions_ended=(), by_toll=False),
+                ),
             ]
         for audience, part in parts:
             changes.setdefault(audience, []).extend([] if part == nothing else [part])
@@ -229,8 +263,8 @@ def pass_time(
 
 class PassTime(Command, frozen=True):
     """Moves the clock on by the sum of `days`, `hours`, and `minutes` or `seconds`. The knocked-out
-    wake, conditions end, comas kill, and those who are `resting` regain power points, and heal if
-    the options say so."""
+    wake, conditions do their damage or healing and end, comas kill, and those who are `resting`
+    regain power points, and heal if the options say so."""
 
     gm_only = True
 

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from rollbook_domain.pack import (
     Name,
     Play,
-    Positive,
     Refusal,
     check_repeats,
     counted,
@@ -17,7 +16,8 @@ from rollbook_domain.pack import (
     spelled,
 )
 from rollbook_domain.packs.characters.aggregates import CLOCK
-from rollbook_domain.packs.characters.effect import ConditionModifiers
+from rollbook_domain.packs.characters.amounts import Quantity, read_amount, roll_amount
+from rollbook_domain.packs.characters.effect import Amount, ConditionModifiers, Duration
 from rollbook_domain.packs.characters.keeping import OnKeptSheets, require_room
 from rollbook_domain.packs.characters.sheet_events import AccountedFor, CharacterEvent
 from rollbook_domain.packs.characters.size_limits import require_share
@@ -29,9 +29,20 @@ from rollbook_domain.packs.characters.state import (
     ConditionModifier,
     Turn,
 )
+from rollbook_domain.packs.characters.targets import nameable, shared
 from rollbook_domain.packs.characters.wording import affected, duration, modifiers_in_words
 
 V = TypeVar("V")
+
+# A condition's amounts, in the order of rolling, each with the kind of its roll and its name there.
+LASTING = {
+    "minutes": ("duration", "the minutes"),
+    "seconds": ("duration", "the seconds"),
+    "sdc": ("extra_sdc", "the extra S.D.C."),
+    "damage_each_round": ("damage_each_round", "each round’s damage"),
+    "heal_each_round": ("healing_each_round", "each round’s healing"),
+}
+ON_POOLS = {"sdc", "damage_each_round", "heal_each_round"}
 
 
 def _without(table: Mapping[str, V], *names: str) -> dict[str, V]:
@@ -72,6 +83,13 @@ def relieved(sheet: Character, ended: tuple[str, ...]) -> Character:
         helpless=tuple([it for it in sheet.helpless if it not in ended]),
         off_guard=sheet.off_guard and bool(_fear_among(conditions)),
     )
+
+
+def seconds_in(rolled: Mapping[str, int]) -> int | None:
+    """Of the `minutes` or `seconds`, if either is there. Dice that come to less give one."""
+    if "minutes" in rolled:
+        return max(rolled["minutes"], 1) * MINUTE
+    return max(rolled["seconds"], 1) if "seconds" in rolled else None
 
 
 def outlasting(character: Character, condition: str, until: int | None) -> int | None:
@@ -214,40 +232,76 @@ def set_condition(
 
 
 class SetCondition(OnKeptSheets, frozen=True, kw_only=True):
-    """Gives a condition for some `minutes` or `seconds`, or until it is cleared. Its `modifiers`
-    enter the bearer's rolls while it lasts. One who is `afraid` cannot defend against the next
-    attack."""
+    """Gives a condition for some `minutes` or `seconds`, or until it is cleared. While it lasts,
+    its `modifiers` enter the bearer's rolls, its extra `sdc` takes damage first, and it does its
+    `damage_each_round`, which may be `direct`, or its `heal_each_round`. Dice are rolled once, now.
+    One who is `helpless` neither acts nor defends, and one who is `afraid` cannot defend against
+    the next attack. A condition that is already there keeps whichever of those are left out, but
+    for its time."""
 
     condition: Name
-    minutes: Positive | None = None
-    seconds: Positive | None = None
+    minutes: Duration | None = None
+    seconds: Duration | None = None
     modifiers: ConditionModifiers | None = None
     helpless: bool | None = None
+    sdc: Amount | None = None
+    damage_each_round: Amount | None = None
+    direct: bool = False
+    heal_each_round: Amount | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.minutes and self.seconds:
+        if self.minutes is not None and self.seconds is not None:
             raise ValueError("Give `minutes` or `seconds`, not both")
+        if self.direct and self.damage_each_round is None:
+            raise ValueError("`direct` needs `damage_each_round`")
 
     def decide(self, play: Play) -> None:
-        seconds = self.minutes * MINUTE if self.minutes else self.seconds
         found = self.found(play)
         check_repeats(self.modifiers, len(found), "copies of those modifiers")
+        given = {part: it for part in LASTING if (it := getattr(self, part)) is not None}
+        amounts = {part: read_amount(play, it) for part, it in given.items()}
         for each in found:
-            name = condition_named(each, self.condition)
             if not play.is_gm:
-                require_room(play, each, name, each.conditions, "conditions")
-                new = _given(each, name, None)
-                if self.modifiers is not None:
-                    new = ConditionModifiersSet(each.id, each.name, name, self.modifiers).edit(new)
-                require_share(play, new)
-            set_condition(
-                play, each, name, seconds and play.read(CLOCK) + seconds, helpless=self.helpless
+                self._require_room(play, each)
+            if self.modifiers is not None or given.keys() & ON_POOLS:
+                play.conceal(each.sheet_known_to)
+        rolled = {part: self._rolled(play, part, it, found) for part, it in amounts.items()}
+        for each in found:
+            self._set(play, each, rolled)
+
+    def _require_room(self, play: Play, sheet: Character) -> None:
+        name = condition_named(sheet, self.condition)
+        require_room(play, sheet, name, sheet.conditions, "conditions")
+        new = _given(sheet, name, None)
+        if self.modifiers is not None:
+            new = ConditionModifiersSet(sheet.id, sheet.name, name, self.modifiers).edit(new)
+        require_share(play, new)
+
+    def _rolled(self, play: Play, part: str, amount: Quantity, bearers: list[Character]) -> int:
+        (kind, what), audience = LASTING[part], nameable(bearers)[1]
+        if part in ON_POOLS:
+            audience = shared([each.sheet_known_to for each in bearers])
+        purpose = f"for {what} of {self.condition}"
+        return roll_amount(play, amount, kind, play.actor.name, purpose, audience)
+
+    def _set(self, play: Play, sheet: Character, rolled: Mapping[str, int]) -> None:
+        name, seconds = condition_named(sheet, self.condition), seconds_in(rolled)
+        until = seconds and play.read(CLOCK) + seconds
+        set_condition(play, sheet, name, until, helpless=self.helpless)
+        if self.modifiers is not None:
+            declared = play.actor.role != "gm"
+            event = ConditionModifiersSet(sheet.id, sheet.name, name, self.modifiers, declared)
+            play.record(event, sheet.sheet_known_to)
+        if rolled.keys() & ON_POOLS:
+            old = sheet.condition_effects.get(name, ConditionEffect())
+            new = ConditionEffect(
+                rolled.get("sdc", old.sdc),
+                rolled.get("damage_each_round", old.damage),
+                self.direct if "damage_each_round" in rolled else old.direct,
+                rolled.get("heal_each_round", old.healing),
             )
-            if self.modifiers is not None:
-                declared = play.actor.role != "gm"
-                event = ConditionModifiersSet(each.id, each.name, name, self.modifiers, declared)
-                play.record(event, each.sheet_known_to)
+            play.record(ConditionEffectSet(sheet.id, sheet.name, name, new), sheet.sheet_known_to)
 
 
 class ClearCondition(OnKeptSheets, frozen=True, kw_only=True):

@@ -28,7 +28,6 @@ from rollbook_domain.pack import (
     Signed,
     check_repeats,
     counted,
-    declared,
     named,
     seat,
 )
@@ -41,13 +40,14 @@ from rollbook_domain.packs.characters.attributes import (
     Attributes,
     with_scores,
 )
+from rollbook_domain.packs.characters.effects import check_effect
 from rollbook_domain.packs.characters.health import status_at
 from rollbook_domain.packs.characters.hidden_spells import (
     record_hidden_spells,
     with_hidden_spells_apart,
 )
 from rollbook_domain.packs.characters.keeping import MOST_ENTRIES
-from rollbook_domain.packs.characters.kit import declared_source
+from rollbook_domain.packs.characters.kit import as_declared, declared_source
 from rollbook_domain.packs.characters.names import check_distinct
 from rollbook_domain.packs.characters.notes import GmNotesSet
 from rollbook_domain.packs.characters.numbering import LONGEST_ID, Batch, NumberSeen, stem_of
@@ -158,10 +158,7 @@ class CreateCharacter(Command, frozen=True):
 
     def _a_players_own(self, play: Play) -> "CreateCharacter":
         player = play.actor.id
-        attacks = {
-            name: replace(each, modifiers=declared(play, each.modifiers))
-            for name, each in self.attacks.items()
-        }
+        attacks = {name: as_declared(play, each) for name, each in self.attacks.items()}
         modifiers = tuple([replace(it, source=declared_source(it.source)) for it in self.modifiers])
         wanted = replace(self, owner=self.owner or player, attacks=attacks, modifiers=modifiers)
         if play.retelling:
@@ -191,6 +188,7 @@ def create_characters(play: Play, wanted: CreateCharacter) -> None:
     sdc, max_sdc = read_pool(play, wanted.sdc)
     for attack in wanted.attacks.values():
         read_amount(play, attack.damage)
+        check_effect(play, attack.effect)
     dice = [each.dice for each in (hp, sdc) if isinstance(each, Expression)]
     play.allow_dice(len(names) * (sum(dice) + 3 * len(unrolled) + (hp is None)))
     pattern = with_hidden_spells_apart(play, _pattern(wanted, owner_of(play, wanted.owner)))

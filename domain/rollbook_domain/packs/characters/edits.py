@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from msgspec import UNSET, UnsetType
 from msgspec.structs import asdict, replace
 
-from rollbook_domain.pack import Play, Stored
+from rollbook_domain.pack import Play, Stored, listed
 from rollbook_domain.packs.characters.attributes import LABELS, Attribute, with_scores
 from rollbook_domain.packs.characters.hidden_spells import SPELL_NAME, record_hidden_spells
 from rollbook_domain.packs.characters.sheet_events import (
@@ -23,7 +23,7 @@ from rollbook_domain.packs.characters.state import (
     StandingModifier,
     Status,
 )
-from rollbook_domain.packs.characters.wording import STATUS_WORDS, because, signed
+from rollbook_domain.packs.characters.wording import STATUS_WORDS, because, effect_facts, signed
 
 V = TypeVar("V")
 
@@ -175,6 +175,8 @@ def _lines(sheet: Character, changes: SheetChanges) -> dict[str, int | str | Non
             facts = [f"{attack.damage} damage", "ranged" if attack.ranged else "melee"]
             facts += [f"spends {attack.spends}"] if attack.spends else []
             lines[f"attack {name}"] = ", ".join([*facts, *map(signed, attack.modifiers)])
+            if attack.effect and (told := listed(effect_facts(attack.effect))):
+                lines[f"effect of {name}"] = f"one that {told}"
     return lines
 
 

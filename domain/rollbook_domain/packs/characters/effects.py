@@ -8,31 +8,31 @@ from msgspec.structs import replace
 
 from rollbook_domain.pack import EVERYONE, Audience, Need, Play, Refusal, check_repeats, narrowed
 from rollbook_domain.packs.characters.aggregates import CLOCK, SHEETS
-from rollbook_domain.packs.characters.amounts import Quantity, read_amount, roll_amount
+from rollbook_domain.packs.characters.amounts import (
+    Quantity,
+    check_amount,
+    read_amount,
+    roll_amount,
+    settled_amount,
+)
 from rollbook_domain.packs.characters.conditions import (
+    LASTING,
+    ON_POOLS,
     ConditionCleared,
     ConditionEffectSet,
     ConditionModifiersSet,
     condition_named,
     outlasting,
+    seconds_in,
     set_condition,
 )
-from rollbook_domain.packs.characters.effect import Effect, Save
+from rollbook_domain.packs.characters.effect import Amount, Effect, Save
 from rollbook_domain.packs.characters.health import heal, hurt
 from rollbook_domain.packs.characters.keeping import require_room
-from rollbook_domain.packs.characters.state import MINUTE, Character, ConditionEffect
+from rollbook_domain.packs.characters.state import Character, ConditionEffect
 from rollbook_domain.packs.characters.targets import nameable
 
-# Each amount, in the order of rolling, with the kind of its roll and its name there.
-_AMOUNTS = {
-    "damage": ("damage", "the damage"),
-    "heal": ("healing", "the healing"),
-    "minutes": ("duration", "the minutes"),
-    "seconds": ("duration", "the seconds"),
-    "sdc": ("extra_sdc", "the extra S.D.C."),
-    "damage_each_round": ("damage_each_round", "each round’s damage"),
-    "heal_each_round": ("healing_each_round", "each round’s healing"),
-}
+_AMOUNTS = {"damage": ("damage", "the damage"), "heal": ("healing", "the healing"), **LASTING}
 
 
 def _no_saves(play: Play, victim: Character, save: Save, source: str, within: Audience) -> bool:
@@ -46,24 +46,31 @@ SAVE: Need[Callable[[Play, Character, Save, str, Audience], bool]] = Need(_no_sa
 
 class ReadyEffect(Struct, frozen=True):
     """An effect that can no longer be refused. Its rolls name the `source`, and are heard only
-    `within` that audience."""
+    `within` that audience. It is `declared` if a player wrote it."""
 
     effect: Effect
     amounts: dict[str, Quantity]
     user: Character
     source: str
     within: Audience
+    declared: bool = False
 
 
-def _read(play: Play, effect: Effect, user: Character | None) -> dict[str, Quantity]:
-    given = {part: getattr(effect, part) for part in _AMOUNTS}
-    return {part: read_amount(play, it) for part, it in given.items() if it is not None}
+def _amounts(effect: Effect) -> dict[str, Amount]:
+    return {part: it for part in _AMOUNTS if (it := getattr(effect, part)) is not None}
 
 
 def check_effect(play: Play, effect: Effect | None) -> None:
-    """For a command that stores an effect: refuses dice that could never be rolled."""
-    if effect:
-        _read(play, effect, None)
+    """For a command that stores an effect: refuses dice that nobody could roll."""
+    for amount in _amounts(effect).values() if effect else ():
+        check_amount(play, amount)
+
+
+def settled_effect(play: Play, effect: Effect, user: Character) -> Effect:
+    """For one that is applied later: its dice hold the user's numbers as they are now, so it is as
+    secret as that sheet."""
+    amounts = _amounts(effect).items()
+    return replace(effect, **{part: settled_amount(play, it, user) for part, it in amounts})
 
 
 def read_effect(
@@ -82,7 +89,7 @@ def read_effect(
         for each in targets:
             name = condition_named(each, effect.condition)
             require_room(play, each, name, each.conditions, "conditions")
-    amounts = _read(play, effect, user)
+    amounts = {part: read_amount(play, it, user) for part, it in _amounts(effect).items()}
     return ReadyEffect(effect, amounts, user, source, narrowed(user.known_to, within))
 
 
@@ -112,7 +119,7 @@ def apply_effect(
         if target.id in resisted:
             hurt(play, target.id, rolled["damage"] // 2, direct=effect.direct)
         else:
-            _take_hold(play, effect, rolled, target.id)
+            _take_hold(play, ready, rolled, target.id)
 
 
 def _rolled(play: Play, ready: ReadyEffect, part: str, targets: Sequence[Character]) -> int:
@@ -122,7 +129,8 @@ def _rolled(play: Play, ready: ReadyEffect, part: str, targets: Sequence[Charact
     return roll_amount(play, ready.amounts[part], kind, user.name, purpose, audience, user.id)
 
 
-def _take_hold(play: Play, effect: Effect, rolled: dict[str, int], target: str) -> None:
+def _take_hold(play: Play, ready: ReadyEffect, rolled: dict[str, int], target: str) -> None:
+    effect = ready.effect
     if "damage" in rolled:
         hurt(play, target, rolled["damage"], direct=effect.direct)
     if "heal" in rolled:
@@ -133,25 +141,25 @@ def _take_hold(play: Play, effect: Effect, rolled: dict[str, int], target: str) 
             play.record(ConditionCleared(sheet.id, sheet.name, name), sheet.known_to)
     if effect.condition:
         sheet = play.read(SHEETS)[target]
-        _give_condition(play, effect, rolled, sheet, condition_named(sheet, effect.condition))
+        _give_condition(play, ready, rolled, sheet, condition_named(sheet, effect.condition))
 
 
 def _give_condition(
-    play: Play, effect: Effect, rolled: dict[str, int], sheet: Character, name: str
+    play: Play, ready: ReadyEffect, rolled: dict[str, int], sheet: Character, name: str
 ) -> None:
     """A condition never stacks with itself. One that is already there is renewed: it keeps the
     later end and the greater of each amount, and takes any new modifiers in place of its own."""
-    until = None
-    for unit, size in (("minutes", MINUTE), ("seconds", 1)):
-        if unit in rolled:
-            until = play.read(CLOCK) + max(rolled[unit], 1) * size
+    effect, seconds = ready.effect, seconds_in(rolled)
+    until = seconds and play.read(CLOCK) + seconds
     set_condition(
         play, sheet, name, outlasting(sheet, name, until), helpless=effect.helpless or None
     )
     if effect.modifiers:
-        modifiers = ConditionModifiersSet(sheet.id, sheet.name, name, effect.modifiers)
+        modifiers = ConditionModifiersSet(
+            sheet.id, sheet.name, name, effect.modifiers, ready.declared
+        )
         play.record(modifiers, sheet.sheet_known_to)
-    if rolled.keys() & {"sdc", "damage_each_round", "heal_each_round"}:
+    if rolled.keys() & ON_POOLS:
         old = sheet.condition_effects.get(name, ConditionEffect())
         sdc, healing = rolled.get("sdc", 0), rolled.get("heal_each_round", 0)
         new = replace(old, sdc=max(old.sdc, sdc), healing=max(old.healing, healing))

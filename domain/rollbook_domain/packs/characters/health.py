@@ -1,6 +1,7 @@
 """Damage, healing, coma and death (C14, C15, C17)."""
 
 from collections.abc import Mapping
+from math import inf
 
 from msgspec.structs import replace
 
@@ -39,14 +40,20 @@ class HealthEvent(AccountedFor, frozen=True):
 
 
 class Damaged(HealthEvent, frozen=True):
-    """A character takes damage. The pools and the status are what is left."""
+    """A character takes damage. The pools and the status are what is left. So is `extra_sdc`,
+    for each condition that took a part of it."""
 
     amount: int
     direct: bool
+    extra_sdc: dict[str, int] = {}
+
+    def edit(self, sheet: Character) -> Character:
+        return with_extra_sdc(super().edit(sheet), self.extra_sdc)
 
     def text(self) -> str:
         how = " direct" if self.direct else ""
-        return f"{self.name} takes {self.amount}{how} damage: now {self.left()}"
+        extra = "".join([f"{left} extra from {name}, " for name, left in self.extra_sdc.items()])
+        return f"{self.name} takes {self.amount}{how} damage: now {extra}{self.left()}"
 
 
 class Healed(HealthEvent, frozen=True):
@@ -81,28 +88,68 @@ def status_at(character: Character, hp: int, clock: int) -> tuple[Status, int | 
     return "ok" if character.wakes_at is None else "unconscious", None
 
 
-def hurt(play: Play, character_id: str, amount: int, *, direct: bool = False) -> None:
-    victim = play.read(SHEETS)[character_id]
+def with_extra_sdc(sheet: Character, left: Mapping[str, int]) -> Character:
+    if not left:
+        return sheet
+    effects = sheet.condition_effects.items()
+    now = {name: replace(each, sdc=left.get(name, each.sdc)) for name, each in effects}
+    return replace(sheet, condition_effects=now)
+
+
+def extra_sdc_left(old: Character, new: Character) -> dict[str, int]:
+    """Of each condition whose extra S.D.C. differs."""
+    was, now = old.condition_effects, new.condition_effects
+    return {name: each.sdc for name, each in now.items() if each.sdc != was[name].sdc}
+
+
+def _absorbed(sheet: Character, amount: int) -> tuple[Character, int]:
+    """Extra S.D.C. goes first, starting with what would end soonest. Gives what gets through."""
+    left = {}
+    for name in sorted(sheet.condition_effects, key=lambda it: sheet.conditions[it] or inf):
+        taken = min(amount, extra := sheet.condition_effects[name].sdc)
+        left[name], amount = extra - taken, amount - taken
+    return with_extra_sdc(sheet, left), amount
+
+
+def wounded(play: Play, victim: Character, amount: int, clock: int, *, direct: bool) -> Character:
+    """The sheet after this damage, taken at that time."""
+    if not direct:
+        victim, amount = _absorbed(victim, amount)
     absorbed = 0 if direct and not victim.object else min(amount, victim.sdc)
     sdc = victim.sdc - absorbed
     if victim.object:
-        hp, since = None, None
-        status = "dead" if amount and not sdc else victim.status
-    else:
-        hp = max(victim.hp - (amount - absorbed), -2 * MAX_COUNT)
-        status, since = status_at(victim, hp, play.read(CLOCK))
-    event = Damaged(victim.id, victim.name, hp, sdc, status, since, amount, direct)
-    record_on_sheet(play, victim, event)
+        return replace(victim, sdc=sdc, status="dead" if amount and not sdc else victim.status)
+    hp = max(victim.hp - (amount - absorbed), -2 * MAX_COUNT)
+    status, since = status_at(victim, hp, clock)
+    return replace(victim, hp=hp, sdc=sdc, status=status, coma_since=since)
+
+
+def mended(play: Play, old: Character, hp: int, sdc: int, clock: int) -> Character:
+    """The sheet after this healing, given at that time."""
+    if old.status == "dead":
+        return old
+    hp, sdc = min(old.hp + hp, old.max_hp), min(old.sdc + sdc, old.max_sdc)
+    if old.object:
+        return replace(old, sdc=sdc)
+    status, since = status_at(old, hp, clock)
+    return replace(old, hp=hp, sdc=sdc, status=status, coma_since=since)
+
+
+def _health(sheet: Character) -> tuple[str, str, int | None, int, Status, int | None]:
+    hp = None if sheet.object else sheet.hp
+    return sheet.id, sheet.name, hp, sheet.sdc, sheet.status, sheet.coma_since
+
+
+def hurt(play: Play, character_id: str, amount: int, *, direct: bool = False) -> None:
+    old = play.read(SHEETS)[character_id]
+    new = wounded(play, old, amount, play.read(CLOCK), direct=direct)
+    record_on_sheet(play, old, Damaged(*_health(new), amount, direct, extra_sdc_left(old, new)))
 
 
 def heal(play: Play, character_id: str, hp: int, sdc: int = 0) -> None:
     old = play.read(SHEETS)[character_id]
-    if old.status == "dead":
-        hp = sdc = 0
-    hp, sdc = min(hp, old.max_hp - old.hp), min(sdc, old.max_sdc - old.sdc)
-    new_hp = None if old.object else old.hp + hp
-    status = (old.status, None) if new_hp is None else status_at(old, new_hp, play.read(CLOCK))
-    record_on_sheet(play, old, Healed(old.id, old.name, new_hp, old.sdc + sdc, *status, hp, sdc))
+    new = mended(play, old, hp, sdc, play.read(CLOCK))
+    record_on_sheet(play, old, Healed(*_health(new), new.hp - old.hp, new.sdc - old.sdc))
 
 
 class ApplyDamage(OnTargets, frozen=True, kw_only=True):

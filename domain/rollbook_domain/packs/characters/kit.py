@@ -19,6 +19,8 @@ from rollbook_domain.pack import (
 )
 from rollbook_domain.packs.characters.amounts import read_amount
 from rollbook_domain.packs.characters.edits import merged, record_edit
+from rollbook_domain.packs.characters.effect import Effect
+from rollbook_domain.packs.characters.effects import check_effect
 from rollbook_domain.packs.characters.size_limits import require_share
 from rollbook_domain.packs.characters.state import (
     Amount,
@@ -36,6 +38,12 @@ _MOST_SAVED = 50
 
 def declared_source(source: str) -> str:
     return Modifier(source, 0).as_declared().source
+
+
+def as_declared(play: Play, attack: SavedAttack) -> SavedAttack:
+    """Marks what a player gives as their own word."""
+    theirs = play.actor.role != "gm" and attack.effect is not None
+    return replace(attack, modifiers=declared(play, attack.modifiers), declared_effect=theirs)
 
 
 def _others(sheet: Character, source: str) -> tuple[StandingModifier, ...]:
@@ -89,7 +97,7 @@ def saved_attack(sheet: Character, attack: str) -> SavedAttack:
 class SaveAttack(ByCharacter, frozen=True):
     """Keeps an attack on the sheet under a name, for Attack's `using`. The modifiers are to hit.
     It replaces any other of that name. `spends` names an item or a counter: each attack takes
-    one, and is refused when there is none."""
+    one, and is refused when there is none. Its `effect` is applied to whomever a hit lands on."""
 
     by_hand = "modifier"
 
@@ -99,6 +107,7 @@ class SaveAttack(ByCharacter, frozen=True):
     ranged: bool = False
     modifiers: Modifiers = ()
     spends: Name | None = None
+    effect: Effect | None = None
 
     def modifies(self) -> bool:
         return any(each.value for each in self.modifiers)
@@ -110,7 +119,9 @@ class SaveAttack(ByCharacter, frozen=True):
     def decide(self, play: Play) -> None:
         old = act_as(play, self.character)
         read_amount(play, self.damage)
-        attack = SavedAttack(self.damage, self.ranged, declared(play, self.modifiers), self.spends)
+        check_effect(play, self.effect)
+        attack = SavedAttack(self.damage, self.ranged, self.modifiers, self.spends, self.effect)
+        attack = as_declared(play, attack)
         attacks = {**old.attacks, spelled(self.name, old.attacks): attack}
         play.require(
             len(attacks) <= max(_MOST_SAVED, len(old.attacks)),

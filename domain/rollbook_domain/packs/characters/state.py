@@ -60,6 +60,8 @@ class SavedAttack(Stored, frozen=True):
     modifiers: Modifiers = ()
     spends: Name | None = None
     effect: Effect | None = None
+    # A player gave the effect, so its modifiers are marked as their word.
+    declared_effect: bool = False
 
 
 class ConditionEffect(Stored, frozen=True):

@@ -30,7 +30,7 @@ from rollbook_domain.packs.d20.combat import (
 from rollbook_domain.packs.d20.combat.aggregates import ENCOUNTER, OPEN_HITS
 from rollbook_domain.packs.d20.combat.attack import Attack, Attacked, BlowKept
 from rollbook_domain.packs.d20.combat.audiences import OpenHitsSet, OrderSet
-from rollbook_domain.packs.d20.combat.blows import DamageWorkedOut
+from rollbook_domain.packs.d20.combat.blows import DamageWorkedOut, HitResisted
 from rollbook_domain.packs.d20.combat.defence import (
     AttackCancelled,
     CancelAttack,
@@ -75,6 +75,7 @@ __all__ = [
     "Defended",
     "EffectWithheld",
     "EndEncounter",
+    "HitResisted",
     "JoinEncounter",
     "LeaveEncounter",
     "MoveInOrder",

@@ -19,13 +19,16 @@ from rollbook_domain.pack import (
     Verdict,
     check_repeats,
     declared,
+    guard,
     narrowed,
     spelled,
 )
 from rollbook_domain.packs.characters.aggregates import SHEETS
 from rollbook_domain.packs.characters.amounts import read_amount
 from rollbook_domain.packs.characters.conditions import CaughtOffGuard
-from rollbook_domain.packs.characters.kit import saved_attack
+from rollbook_domain.packs.characters.creation import CreateCharacter
+from rollbook_domain.packs.characters.effects import read_effect, settled_effect
+from rollbook_domain.packs.characters.kit import SaveAttack, saved_attack
 from rollbook_domain.packs.characters.secrecy import reveal
 from rollbook_domain.packs.characters.spending import require_supply, spend
 from rollbook_domain.packs.characters.state import (
@@ -44,7 +47,7 @@ from rollbook_domain.packs.characters.targets import (
 )
 from rollbook_domain.packs.d20.combat.aggregates import OPEN_HITS, known_attacks
 from rollbook_domain.packs.d20.combat.blows import blow_of, land
-from rollbook_domain.packs.d20.combat.state import Hits, PendingAttack
+from rollbook_domain.packs.d20.combat.state import BlowEffect, Hits, PendingAttack
 from rollbook_domain.packs.d20.combat.striking import strike
 from rollbook_domain.packs.d20.combat.turns import NextTurn, end_turn, turns_to_end
 from rollbook_domain.packs.d20.options import player_of, require_gm_to_declare
@@ -210,11 +213,15 @@ class Attack(ByCharacter, frozen=True):
             require_supply(play, attacker, saved.spends, using)
         _check_room(play, attacker, len(aimed_at))
         blow = blow_of(attacker, weapon.damage, ranged=weapon.ranged, direct=self.direct)
+        targets, amounts = [play.read(SHEETS)[each] for each in aimed_at], [damage]
+        if using and saved and saved.effect:
+            amounts += read_effect(play, saved.effect, attacker, using, targets).amounts.values()
+            effect = settled_effect(play, saved.effect, attacker)
+            blow = replace(blow, effect=BlowEffect(using, effect, saved.declared_effect))
         check_repeats(blow, len(aimed_at), "targets of that blow")
-        if isinstance(damage, Expression):
-            # A default defence that fails has the damage rolled again.
-            sheets = play.read(SHEETS)
-            play.allow_dice(damage.dice * sum([bool(sheets[t].default_defence) for t in aimed_at]))
+        # A default defence that fails has them all rolled again.
+        dice = sum([each.dice for each in amounts if isinstance(each, Expression)])
+        play.allow_dice(dice * sum([bool(each.default_defence) for each in targets]))
         if attacker.hidden:
             reveal(play, attacker, veiled=attacker.veiled or attacker.owner is None)
             # The table must know of the attacker's place in the fight before the strike.
@@ -273,6 +280,18 @@ class Attack(ByCharacter, frozen=True):
         if pending and attacker.veiled:
             audience = narrowed(attacker.sheet_known_to, target.known_to)
             play.record(BlowKept(attacker.name, pending), audience)
+
+
+@guard(SaveAttack)
+def keep_saved_effects_to_the_gm(play: Play, saving: SaveAttack) -> None:
+    if saving.effect:
+        require_gm_to_declare(play, "effect")
+
+
+@guard(CreateCharacter)
+def keep_new_effects_to_the_gm(play: Play, creation: CreateCharacter) -> None:
+    if any(each.effect for each in creation.attacks.values()):
+        require_gm_to_declare(play, "effect")
 
 
 def _plainly(damage: Amount) -> str:

@@ -2,14 +2,22 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from rollbook_domain.pack import MAX_COUNT, GameEvent, Modifier, Play, Roll, narrowed
 from rollbook_domain.packs.characters.amounts import Quantity
+from rollbook_domain.packs.characters.effects import (
+    ReadyEffect,
+    apply_effect,
+    read_effect,
+    roll_saves,
+)
 from rollbook_domain.packs.characters.health import hurt
 from rollbook_domain.packs.characters.state import Amount, Character
 from rollbook_domain.packs.characters.targets import nameable
 from rollbook_domain.packs.characters.wording import signed
 from rollbook_domain.packs.d20.checks.parts import counting
-from rollbook_domain.packs.d20.combat.state import Blow
+from rollbook_domain.packs.d20.combat.state import Blow, BlowEffect
 
 
 class DamageWorkedOut(GameEvent, frozen=True):
@@ -33,6 +41,31 @@ class DamageWorkedOut(GameEvent, frozen=True):
         return f"{self.name}’s hit does {self.amount} damage{result}."
 
 
+class HitResisted(GameEvent, frozen=True):
+    """The victim of a hit saves against its effect. The hit's own damage is not lessened."""
+
+    attacker: str
+    attacker_name: str
+    character: str
+    name: str
+
+    def text(self) -> str:
+        return f"{self.name} resists the effect of {self.attacker_name}’s hit."
+
+
+def _saves(
+    play: Play, attacker: Character, victims: Sequence[Character], carried: BlowEffect
+) -> tuple[ReadyEffect, set[str]]:
+    """The effect was checked against its targets when the attack was made."""
+    ready = read_effect(play, carried.effect, attacker, carried.attack, (), attacker.sheet_known_to)
+    resisted = roll_saves(play, ready, victims)
+    for each in victims:
+        if each.id in resisted:
+            event = HitResisted(attacker.id, attacker.name, each.id, each.name)
+            play.record(event, narrowed(attacker.known_to, each.known_to))
+    return replace(ready, declared=carried.declared), resisted
+
+
 def blow_of(attacker: Character, damage: Amount, *, ranged: bool, direct: bool) -> Blow:
     strength = Modifier("P.S.", 0 if ranged else attacker.bonuses.melee_damage)
     standing = attacker.standing_modifiers("damage", "ranged_damage" if ranged else "melee_damage")
@@ -48,7 +81,9 @@ def land(
     *,
     critical: bool,
 ) -> None:
-    """`damage` is the blow's, already read. It is rolled once for all the victims."""
+    """`damage` is the blow's, already read. It is rolled once for all the victims, after their
+    saves against any effect and before that is applied."""
+    saved = blow.effect and _saves(play, attacker, victims, blow.effect)
     names, heard = nameable(victims)
     audience = narrowed(attacker.sheet_known_to, heard)
     if isinstance(damage, int):
@@ -64,3 +99,5 @@ def land(
         play.record(working, audience)
     for victim in victims:
         hurt(play, victim.id, amount, direct=blow.direct)
+    if saved:
+        apply_effect(play, saved[0], victims, saved[1])

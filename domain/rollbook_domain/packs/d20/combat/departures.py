@@ -44,7 +44,7 @@ def _settled(play: Play, fight: Encounter, left: Encounter) -> Encounter:
         return left
     if sheets[paced[0]].hidden:
         # To the table the fight is over, so the clock must not move.
-        turn = next_in_round(play, fight, paced) or (leader(play, paced), 1)
+        turn = next_in_round(play, fight, paced) or (leader(play, fight, paced), 1)
         after = fight.turning(fight.round, *turn)
     else:
         after = passed_on(play, fight, paced)

@@ -13,6 +13,7 @@ from rollbook_domain.packs.characters.conditions import (
 from rollbook_domain.packs.characters.state import AFRAID, Character, Turn
 from rollbook_domain.packs.d20.combat.aggregates import ENCOUNTER
 from rollbook_domain.packs.d20.combat.audiences import in_sight
+from rollbook_domain.packs.d20.combat.state import due_by
 
 
 def _timed(play: Play) -> Iterator[tuple[Character, str, Turn]]:
@@ -61,13 +62,10 @@ def hand_on_timings(play: Play, order: list[str], staying: Container[str]) -> No
 
 
 def end_what_is_due(play: Play) -> None:
-    """Ends each condition whose time is up and whose turn has come. With no fight, all have."""
-    due = [
-        (bearer, condition, turn)
-        for bearer, condition, turn in _timed(play)
-        if (until := bearer.conditions.get(condition)) is not None and until <= play.read(CLOCK)
-    ]
-    fight = in_sight(play.game) if due else None
-    for bearer, condition, turn in due:
-        if not fight or (not fight.waiting and fight.reached(turn)):
+    """Ends each condition whose time is up and whose turn has come."""
+    clock, sheets = play.read(CLOCK), play.read(SHEETS).values()
+    bearers = [each for each in sheets if each.condition_turns and due_by(None, each, clock)]
+    fight = in_sight(play.game) if bearers else None
+    for bearer in bearers:
+        for condition in due_by(fight, bearer, clock):
             play.record_aside(ConditionCleared(bearer.id, bearer.name, condition), bearer.known_to)

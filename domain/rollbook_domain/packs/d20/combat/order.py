@@ -9,9 +9,10 @@ from collections.abc import Container, Iterable, Sequence
 from msgspec.structs import replace
 
 from rollbook_domain.pack import Game, Play
-from rollbook_domain.packs.characters.aggregates import SHEETS
+from rollbook_domain.packs.characters.aggregates import CLOCK, SHEETS
+from rollbook_domain.packs.characters.conditions import relieved
 from rollbook_domain.packs.characters.rounds import GETS_A_TURN
-from rollbook_domain.packs.d20.combat.state import Combatant, Encounter, UnseenTurn
+from rollbook_domain.packs.d20.combat.state import Combatant, Encounter, UnseenTurn, due_by
 
 # A round, an action and a place in the order. Later moments compare as greater.
 Moment = tuple[int, int, int]
@@ -37,13 +38,23 @@ def gets_a_turn(play: Play, character: str) -> bool:
     return play.supplied(GETS_A_TURN)(play.read(SHEETS)[character])
 
 
-def first_fit(play: Play, order: Iterable[str]) -> str | None:
-    return next((each for each in order if gets_a_turn(play, each)), None)
+def _wakes_for(play: Play, fight: Encounter, character: str, action: int) -> bool:
+    """Whether one who is helpless stops being so as that turn comes round, and so has it."""
+    sheet = play.read(SHEETS)[character]
+    if not sheet.helpless:
+        return False
+    due = due_by(fight.turning(fight.round, character, action), sheet, play.read(CLOCK))
+    return play.supplied(GETS_A_TURN)(relieved(sheet, due))
 
 
-def leader(play: Play, order: Sequence[str]) -> str:
+def first_fit(play: Play, fight: Encounter, order: Iterable[str], action: int = 1) -> str | None:
+    fit = (it for it in order if gets_a_turn(play, it) or _wakes_for(play, fight, it, action))
+    return next(fit, None)
+
+
+def leader(play: Play, fight: Encounter, order: Sequence[str]) -> str:
     """Who has a round's first turn. Rounds go on though nobody can act."""
-    return first_fit(play, order) or order[0]
+    return first_fit(play, fight, order) or order[0]
 
 
 def next_in_round(play: Play, fight: Encounter, among: Container[str]) -> tuple[str, int] | None:
@@ -51,7 +62,7 @@ def next_in_round(play: Play, fight: Encounter, among: Container[str]) -> tuple[
     sheets, ids = play.read(SHEETS), fight.ids
     for action, order in ((fight.action, ids[fight.at + 1 :]), (fight.action + 1, ids)):
         ready = [each for each in order if each in among and sheets[each].actions >= action]
-        if turn := first_fit(play, ready):
+        if turn := first_fit(play, fight, ready, action):
             return turn, action
     return None
 
@@ -59,7 +70,7 @@ def next_in_round(play: Play, fight: Encounter, among: Container[str]) -> tuple[
 def from_the_top(play: Play, order: tuple[Combatant, ...], round: int) -> Encounter:
     fight = Encounter(order, round, order[0].character)
     paced = pacers(play.game, fight.ids)
-    fight = fight.turning(round, leader(play, paced))
+    fight = fight.turning(round, leader(play, fight, paced))
     return noting(play, fight, top_of(round), {*fight.ids} - {*paced})
 
 

@@ -5,7 +5,8 @@ from collections.abc import Container
 from msgspec.structs import replace
 
 from rollbook_domain.pack import Modifier, Stored
-from rollbook_domain.packs.characters.state import Amount, Turn
+from rollbook_domain.packs.characters.effect import Effect
+from rollbook_domain.packs.characters.state import Amount, Character, Turn
 from rollbook_domain.packs.characters.state import Defence as Defence
 
 
@@ -94,12 +95,33 @@ class Encounter(Stored, frozen=True):
         return Encounter(order, self.round, turn, unseen, self.waiting) if turn else None
 
 
+def due_by(fight: Encounter | None, sheet: Character, clock: int) -> tuple[str, ...]:
+    """The conditions whose time is up and whose turn has come. With no fight, all turns have."""
+    return tuple(
+        [
+            name
+            for name, turn in sheet.condition_turns.items()
+            if (until := sheet.conditions.get(name)) is not None and until <= clock
+            if not fight or (not fight.waiting and fight.reached(turn))
+        ]
+    )
+
+
+class BlowEffect(Stored, frozen=True):
+    """The `effect` of the saved `attack` of that name. It is `declared` if a player wrote it."""
+
+    attack: str
+    effect: Effect
+    declared: bool
+
+
 class Blow(Stored, frozen=True):
     """What a hit will do if it lands, with the bonuses that the attacker had when striking."""
 
     damage: Amount
     modifiers: tuple[Modifier, ...]
     direct: bool
+    effect: BlowEffect | None = None
 
 
 class PendingAttack(Stored, frozen=True):

@@ -107,7 +107,7 @@ def give_turn(play: Play, fight: Encounter) -> None:
 def _new_round(play: Play, fight: Encounter, paced: Sequence[str]) -> Encounter:
     """Moves the clock, and gives the fight as it stands at the top of the next round."""
     pass_time(play, round_length(play), by_turns=True)
-    return fight.turning(fight.round + 1, leader(play, paced))
+    return fight.turning(fight.round + 1, leader(play, fight, paced))
 
 
 def passed_on(play: Play, fight: Encounter, paced: Sequence[str]) -> Encounter:
