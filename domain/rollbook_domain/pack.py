@@ -11,6 +11,7 @@ from rollbook_domain.kernel.dice.deal import EndsTurn, Hand
 from rollbook_domain.kernel.dice.expression import Dice, Expression, Named
 from rollbook_domain.kernel.dice.notation import parse
 from rollbook_domain.kernel.dice.roll import Comparison, DiceRolled, Natural, Roll, Target, Verdict
+from rollbook_domain.kernel.dice.sorting import RolledPool
 from rollbook_domain.kernel.dice.sources import entered_cards
 from rollbook_domain.kernel.model.aggregates import (
     Aggregate,
@@ -110,6 +111,7 @@ __all__ = [
     "Refusal",
     "Rewound",
     "Roll",
+    "RolledPool",
     "Roller",
     "Rulebook",
     "Sent",

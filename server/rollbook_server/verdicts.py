@@ -72,11 +72,13 @@ def _receipt(report: ReceiptReport) -> Iterator[str]:
             "changed. Get a new receipt once the GM has revealed it."
         )
         return
-    yield msgspec.convert(msgspec.to_builtins(roll), DiceRolled).text()
+    yield (told := msgspec.convert(msgspec.to_builtins(roll), DiceRolled)).text()
     if report.given:
         yield f"The command, from {report.given.by} ({report.signed.member}): {report.given.sent}"
-    dice = " + ".join(f"{count}d{sides}" for sides, count in Counter(roll.sides).items())
+    dice = " + ".join(f"{count}d{die}" for die, count in Counter(told.dice).items())
     yield f"Dice thrown: {dice or 'none'}. The total and any verdicts follow from their faces."
+    if roll.sorted_as:
+        yield "The name of the outcome is the rules’ word, which an audit checks."
     cited = ", ".join(map(str, sorted({reused.roll for reused in roll.reused})))
     if cited:
         yield f"A correction kept {len(roll.reused)} of the faces from roll {cited}."

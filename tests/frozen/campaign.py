@@ -129,6 +129,7 @@ def additions(ana):
     yield "SetModifier", {"target": "wight", **armour}
     yield "Attack", {"attacker": "tess", "target": "wight", "damage": 2, "dice": [15]}
     yield "CancelAttack", {"character": "wight"}
+    yield "RollDice", {"expression": "4dF + 3d10!>=8", "secret_target": 2}
     yield "DefineItem", {"item": "tonic", "name": "Bitters", "effect": {"heal": "1d4"}}
     yield "GiveItem", {"target": "tess", "item": "Bitters", "count": 2}
     yield "DefineItem", {"item": "tonic", "name": "Tonic", "effect": {"heal": "1d6"}}

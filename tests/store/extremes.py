@@ -93,6 +93,7 @@ def _story(size):
     yield "ClearCondition", {"target": "b", "condition": "a"}
     yield "SaveAttack", {"character": "a", "name": "a", "damage": "1d6"}
     yield "ForgetAttack", {"character": "a", "name": "a"}
+    yield "RollDice", {"expression": "4dF + 3d10!>=8", "secret_target": size}
     yield "AddBookmark", {"name": "a"}
     yield "RemoveBookmark", {"name": "a"}
     custom = {"check": "custom", "expression": "1d20", "comparison": "over", "target": 9}

@@ -25,11 +25,12 @@ from rollbook_domain.kernel.decide.catalog import in_play, rules_of
 from rollbook_domain.kernel.decide.command import Command, Play, draft_of, findings_of
 from rollbook_domain.kernel.decide.hooks import Prospect, Tone
 from rollbook_domain.kernel.decide.submission import Submission
+from rollbook_domain.kernel.dice.aloud import describe_expression
 from rollbook_domain.kernel.dice.deal import CardsDrawn
 from rollbook_domain.kernel.dice.expression import Expression
 from rollbook_domain.kernel.dice.forecast import PathDice, Unforeseeable, every_path
 from rollbook_domain.kernel.dice.odds import Distribution, distribution
-from rollbook_domain.kernel.dice.roll import DiceRolled, describe_expression
+from rollbook_domain.kernel.dice.roll import DiceRolled
 from rollbook_domain.kernel.dice.sources import (
     AskedRoll,
     AskingDice,
@@ -281,7 +282,7 @@ def _odds(
         return play, outcome
 
     try:
-        paths = every_path(run, watching=not _is_built_in(state, command))
+        paths = every_path(run, asker, watching=not _is_built_in(state, command))
     except Unforeseeable:
         # No odds are better than false ones. What comes before the first die is still known.
         paths, play = [], begun(AskingDice((), asker))

@@ -17,6 +17,7 @@ from rollbook_domain.kernel.decide.command import Command, Play, draft_of, findi
 from rollbook_domain.kernel.decide.submission import Submission
 from rollbook_domain.kernel.dice.deal import CardsDrawn
 from rollbook_domain.kernel.dice.expression import Dice
+from rollbook_domain.kernel.dice.fate import as_entered, face_of
 from rollbook_domain.kernel.dice.forecast import PathDice, Unforeseeable, every_path
 from rollbook_domain.kernel.dice.sources import (
     AskingDice,
@@ -73,7 +74,7 @@ def spare_faces_in(
     try:
         if not (spare := unused_faces(entered, draft_of(given(asking)).lines)):
             return None
-        every_path(fall, watching=True)
+        every_path(fall, actor, watching=True)
     except (_MayServe, NoMoreFaces, Unforeseeable, Refusal):
         return None
     return _refusal(entered, [sides for roll in asking.asked for sides in roll.sides])
@@ -84,9 +85,9 @@ def _could_take(pools: Sequence[Dice], entered: Sequence[int], spare: int) -> bo
     if any(pool.explodes or pool.reroll for pool in pools):
         largest = max(pool.sides for pool in pools)
         return sum(map(_most_faces, pools)) >= len(entered) and max(entered[-spare:]) <= largest
-    sides = [pool.sides for pool in pools for _ in range(pool.count)]
+    sides = [pool.die for pool in pools for _ in range(pool.count)]
     met = [*zip(entered, sides, strict=False)][-spare:]
-    return len(sides) >= len(entered) and all(1 <= face <= most for face, most in met)
+    return len(sides) >= len(entered) and all(face_of(face, die) for face, die in met)
 
 
 def _most_faces(pool: Dice) -> float:
@@ -98,7 +99,7 @@ def _most_faces(pool: Dice) -> float:
 def _refusal(entered: Sequence[int], taken: Sequence[int]) -> BadFaces:
     if not taken:
         return BadFaces("too_many_dice", "This command rolls no dice. Leave out `dice`.")
-    spare = ", ".join(map(str, entered[len(taken) :][:10]))
+    spare = ", ".join(map(as_entered, entered[len(taken) :][:10]))
     advice = "A d100 is one face from 1 to 100, such as 97." if 100 in taken else "Check the faces."
     return BadFaces(
         "too_many_dice",

@@ -6,6 +6,7 @@ from random import Random
 
 import msgspec
 
+from rollbook_domain.kernel.dice.fate import die_name, face_of
 from rollbook_domain.kernel.dice.proof import RollsRevealed
 from rollbook_domain.kernel.dice.roll import DiceRolled
 from rollbook_domain.kernel.dice.sources import Binding, Faces, Run
@@ -24,8 +25,10 @@ class LoadedSeeds:
         def face(sides: int) -> int:
             self.touched = True
             if self.loaded and index != "deal":
-                assert self.loaded[0] <= sides, f"A d{sides} cannot show {self.loaded[0]}."
-                return self.loaded.pop(0)
+                given = self.loaded.pop(0)
+                loaded = face_of(given, sides) if type(given) is int else None
+                assert loaded, f"A {die_name(sides)} cannot show {given!r}."
+                return loaded
             return self.rng.randint(1, sides)
 
         return face

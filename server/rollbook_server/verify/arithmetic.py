@@ -57,7 +57,7 @@ def _worked(seq: int, roll: DiceRolled) -> int:
             sound = None in keeps and all(0 <= (keep or 0) <= len(use) for keep in keeps)
             need(sound, seq, "keeps an impossible number of dice")
             unused -= use
-            stack.append(sum(_kept(term, roll.faces)))
+            stack.append(_value(seq, term, roll))
         elif isinstance(term, int):
             stack.append(term)
         else:
@@ -68,6 +68,21 @@ def _worked(seq: int, roll: DiceRolled) -> int:
         need(abs(stack[-1]) <= MAX_INTEGER, seq, "has a working that passes 2^53")
     need(len(stack) == 1, seq, "has a working that does not come to one number")
     return stack[0]
+
+
+def _value(seq: int, pool: Pool, roll: DiceRolled) -> int:
+    faces = _kept(pool, roll.faces)
+    readings = [each for each in (pool.at_least, pool.at_most, pool.fate) if each is not UNSET]
+    need(len(readings) <= 1, seq, "reads one pool in two ways")
+    if pool.at_least is not UNSET:
+        return sum([face >= pool.at_least for face in faces])
+    if pool.at_most is not UNSET:
+        return sum([face <= pool.at_most for face in faces])
+    if pool.fate is UNSET:
+        return sum(faces)
+    three = all(roll.sides[index] == 3 for index in pool.use)
+    need(three, seq, "has a Fate die that does not have three sides")
+    return sum(faces) - 2 * len(faces)
 
 
 def _kept(pool: Pool, faces: tuple[int, ...]) -> list[int]:

@@ -141,6 +141,9 @@ class Pool(Shape, frozen=True):
     use: tuple[int, ...]
     highest: int | None = None
     lowest: int | None = None
+    at_least: int | UnsetType = UNSET
+    at_most: int | UnsetType = UNSET
+    fate: Literal[True] | UnsetType = UNSET
 
 
 class Modifier(Shape, frozen=True):
@@ -193,6 +196,7 @@ class DiceRolled(Event, frozen=True):
     reused: tuple[Reused, ...]
     replaces: int | None
     natural: int | UnsetType = UNSET
+    sorted_as: Annotated[str, Meta(min_length=1)] | UnsetType = UNSET
 
 
 class CardsDrawn(Event, frozen=True):

@@ -116,21 +116,28 @@ def test_an_expression_can_be_a_key():
         ("2d6x+3", "character 4", "explode"),
         ("2d6X - 1", "character 4", "explode"),
         ("2d6x", "character 4", "explode"),
-        ("6d10>7", "character 5", "successes, as in 6d10>7, is not supported"),
-        ("6d10>=7", "character 5", "successes, as in 6d10>7, is not supported"),
+        ("6d10>7", "character 5", "Rollers disagree"),
+        ("6d10 < 7", "character 6", "Rollers disagree"),
+        ("6d10!>7", "character 6", "Rollers disagree"),
+        ("6d10=7", "character 5", "put >= or <= straight after dice"),
+        ("6d10>=", "the end", "the face that makes a success"),
+        ("6d10>=7<=9", "character 8", "only one >= or <="),
+        ("1d20+5>=15", "character 7", "A total cannot be tested"),
+        ("3d6<=10", "character 6", "never tests a total"),
         ("6#4d6kh3", "character 1", "Only RollDice repeats"),
         ("2d6+PS", "character 5", "with a character"),
         ("1d6+", "the end", "must come here"),
         ("2d6+[1d4]+3", "character 5", "must come here"),
         ("2d", "the end", "number of sides"),
-        ("4dF", "character 2", "Fudge dice (dF) are not supported"),
-        ("dF+1", "character 1", "Fudge dice (dF) are not supported"),
+        ("4dF!", "character 4", "never exploded"),
+        ("4dF>=1", "character 4", "never exploded, rerolled or counted"),
+        ("1d6 and 4dF", "character 9", "part of the sum"),
         ("(1d6", "the end", "still open"),
         ("1d6)", "character 4", "never opened"),
         ("1d6[fire", "character 4", "one pair"),
         ("1d6*1.5", "character 6", "whole numbers"),
         ("1d\u0666", "character 3", "digits 0 to 9"),
-        ("2d6ro<=2", "character 7", "strict"),
+        ("2d6ro<=2", "character 6", "strict"),
         ("2d6ro<1", "character 4", "strict"),
         ("2d6ro7", "character 4", "no such face"),
         ("2d6ro1ro2", "character 7", "one reroll"),
@@ -194,6 +201,7 @@ def test_what_the_limits_allow_can_be_rolled(text, value):
 
 
 PIECES = [*"0126dD%!+-−x*/()[]#<> kr\0\ud800", "ro", "rr", "kh", "dl", "d6", "2d4", "99999999"]
+PIECES += ["dF", "f", ">=", "<=", "="]
 PIECES += ["d20", " adv", " fire", "/r", "."]
 
 

@@ -1,37 +1,21 @@
 from collections import Counter
 from fractions import Fraction
-from math import prod
 
 import pytest
 from hypothesis import given
 
-from rollbook_domain.kernel.dice.expression import throw
 from rollbook_domain.kernel.dice.notation import parse
 from rollbook_domain.kernel.dice.odds import distribution
 from rollbook_domain.kernel.model.errors import Refusal
 from rollbook_domain.kernel.model.limits import Limits
-from tests.domain.dice.strategies import expressions, seeded
+from tests.domain.dice.strategies import expressions, seeded, small_pools, throws_of
 
 
 def every_throw(text, most_faces):
     """The chance of each total, over every way the dice can fall in at most so many faces."""
     chances = Counter()
-    waiting = [()]
-    while waiting:
-        faces = waiting.pop()
-        asked = []
-
-        def face(sides, faces=faces, asked=asked):
-            asked.append(sides)
-            return faces[len(asked) - 1]
-
-        try:
-            roll = throw(parse(text), face)
-        except IndexError:
-            if len(faces) < most_faces:
-                waiting += [(*faces, next_face) for next_face in range(1, asked[-1] + 1)]
-        else:
-            chances[roll.value] += Fraction(1, prod(roll.sides))
+    for roll, chance in throws_of(parse(text), most_faces):
+        chances[roll.value] += chance
     return dict(chances)
 
 
@@ -68,6 +52,22 @@ def test_endless_rerolls_and_explosions_agree_with_every_short_throw(text):
         assert -odds.beyond <= odds.chances.get(total, 0) - short.get(total, 0) <= unseen
 
 
+@seeded
+@given(small_pools)
+def test_fate_dice_and_successes_have_the_odds_of_throwing_every_possible_face(text):
+    room = parse(text).pools[0].count + 3
+    expression = parse(text, Limits(dice=room) if "!" in text else Limits())
+    assert distribution(expression).chances == every_throw(text, room if "!" in text else 6)
+
+
+def test_the_best_known_pools_have_their_known_odds():
+    ways = [1, 4, 10, 16, 19, 16, 10, 4, 1]
+    fate = {total: Fraction(ways[total + 4], 81) for total in range(-4, 5)}
+    assert distribution(parse("4dF")).chances == fate
+    assert distribution(parse("8d10>=8")).chances[0] == Fraction(7, 10) ** 8
+    assert distribution(parse("1d10!>=8")).chances[2] == Fraction(1, 10) * Fraction(27, 100)
+
+
 def test_rerolling_until_clear_shares_the_chance_among_the_faces_that_stand():
     assert distribution(parse("1d6rr<3")).chances == dict.fromkeys(range(3, 7), Fraction(1, 4))
 
@@ -79,7 +79,9 @@ def test_explosions_are_followed_to_less_than_one_chance_in_a_billion():
     assert odds.beyond == Fraction(1, 6**12)
 
 
-@pytest.mark.parametrize("text", ["100d6", "10d100", "20d20kh10", "10d10!kh5", "1000d6kh1"])
+@pytest.mark.parametrize(
+    "text", ["100d6", "10d100", "20d20kh10", "10d10!kh5", "1000d6kh1", "50d10!>=8"]
+)
 def test_the_largest_rolls_of_real_play_have_odds_that_can_be_printed(text):
     odds = distribution(parse(text))
     assert sum(Fraction(str(chance)) for chance in odds.chances.values()) + odds.beyond == 1

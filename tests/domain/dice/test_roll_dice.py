@@ -21,7 +21,7 @@ def test_a_number_and_a_hash_repeat_the_roll(table):
     ]
 
 
-@pytest.mark.parametrize("expression", ["0#d6", "101#d6", "2#2#d6+", "2#d6+", "2#PS+d6", "2#4dF"])
+@pytest.mark.parametrize("expression", ["0#d6", "101#d6", "2#2#d6+", "2#d6+", "2#PS+d6", "2#4dF!"])
 def test_repeats_are_bounded_and_their_dice_must_be_sound(table, expression):
     table.refuses(roll(expression), "bad_dice")
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rollbook_domain.kernel.dice.aloud import describe_working
 from rollbook_domain.kernel.dice.expression import Pool, evaluate, throw
 from rollbook_domain.kernel.dice.notation import parse
-from rollbook_domain.kernel.dice.roll import describe_working
 from rollbook_domain.kernel.model.limits import Limits
 from tests.domain.dice.strategies import expressions, seeded
 

@@ -210,7 +210,7 @@ def test_a_line_that_splits_in_two_ways_is_doubtful():
         ("set condition orc prone minuts=5", "unreadable", "no `minuts`"),
         ("2d6+", "unreadable", ""),
         ("attack orc " + "+1 " * 1300, "unreadable", "too many ways"),
-        ("4dF", "unreadable", "are not supported"),
+        ("8d10>7", "unreadable", "Rollers disagree"),
         ("", "incomplete", "Type a command"),
         ("damage " + "orc, " * 700, "incomplete", "`target`"),
         ("deploy unit a red " + "1 " * 150, "incomplete", "the limit is 200"),

@@ -3,6 +3,8 @@ import { badEntry } from "./unsound.js";
 /** @import { Entry } from "./entry.js" */
 /** @import { Roll } from "./events.js" */
 
+/** @typedef {Exclude<Roll["working"][number], string | number>} Pool */
+
 const LIMIT = BigInt(Number.MAX_SAFE_INTEGER);
 
 /** @type {Record<string, (left: bigint, right: bigint) => bigint>} */
@@ -56,7 +58,7 @@ export function checkArithmetic(entry, roll) {
 }
 
 /** @type {(entry: Entry, roll: Roll) => bigint} */
-function workOut(entry, { working, faces }) {
+function workOut(entry, { working, faces, sides }) {
   const unused = new Map(faces.entries());
   /** @type {bigint[]} */
   const stack = [];
@@ -64,12 +66,26 @@ function workOut(entry, { working, faces }) {
     let value;
     if (typeof term === "number") value = BigInt(term);
     else if (typeof term === "string") value = operate(entry, term, stack.splice(-2));
-    else value = sum(keptOf(entry, term, unused));
+    else value = valueOf(entry, term, keptOf(entry, term, unused), sides);
     if (value > LIMIT || value < -LIMIT) throw badEntry(entry, "has a working that passes 2^53");
     stack.push(value);
   }
   if (stack.length !== 1) throw badEntry(entry, "has a working that does not come to one number");
   return stack[0];
+}
+
+/** @type {(entry: Entry, pool: Pool, kept: number[], sides: number[]) => bigint} */
+function valueOf(entry, { use, at_least: least, at_most: most, fate }, kept, sides) {
+  if ([least, most, fate].filter((each) => each !== undefined).length > 1) {
+    throw badEntry(entry, "reads one pool in two ways");
+  }
+  if (least !== undefined) return BigInt(kept.filter((face) => face >= least).length);
+  if (most !== undefined) return BigInt(kept.filter((face) => face <= most).length);
+  if (!fate) return sum(kept);
+  if (use.some((die) => sides[die] !== 3)) {
+    throw badEntry(entry, "has a Fate die that does not have three sides");
+  }
+  return sum(kept.map((face) => face - 2));
 }
 
 /** @type {(entry: Entry, operator: string, operands: bigint[]) => bigint} */
@@ -81,7 +97,7 @@ function operate(entry, operator, [left, right]) {
 
 /**
  * @param {Entry} entry
- * @param {{use: number[], highest?: number, lowest?: number}} pool
+ * @param {Pool} pool
  * @param {Map<number, number>} unused The faces that no pool has taken yet, by index.
  */
 function keptOf(entry, { use, highest, lowest }, unused) {

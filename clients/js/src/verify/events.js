@@ -21,12 +21,16 @@ const texts = listOf(text);
 const hash = hexOf(64);
 const source = oneOf("server", "entered");
 const verdict = oneOf("success", "failure", "critical_success", "critical_failure");
-const modifiers = listOf(record({ source: matching("named", /./s), value: between(-1e9, 1e9) }));
+const named = matching("named", /./s);
+const modifiers = listOf(record({ source: named, value: between(-1e9, 1e9) }));
 const opened = listOf(record({ seq: integer, salt: hexOf(32), body: text }));
 const pledge = record({ number: integer, sha256: hash });
 const use = { number: integer, committed_at: integer, next: hash };
 const operator = oneOf("+", "-", "*", "/");
-const pool = record({ use: integers }, { highest: integer, lowest: integer });
+const pool = record(
+  { use: integers },
+  { highest: integer, lowest: integer, at_least: integer, at_most: integer, fate: oneOf(true) },
+);
 const target = record({
   comparison: oneOf("under", "at_most", "at_least", "over"),
   base: integer,
@@ -109,7 +113,7 @@ const EVENTS = {
     checks: listOf(record({ target, verdict, ruled: orNull(verdict) })),
     reused: listOf(record({ face: integer, roll: integer, was: integer })),
     replaces: orNull(integer),
-  }, { natural: integer }),
+  }, { natural: integer, sorted_as: named }),
   CardsDrawn: record({ deck: texts, cards: texts, to: texts, source, reused: orNull(integer) }),
   HandDealt: record({ side: text, cards: texts }),
   RollsRevealed: record({ rolls: integers, opened, told: texts }),

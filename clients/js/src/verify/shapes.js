@@ -40,7 +40,7 @@ export const matching = (what, pattern) =>
 export const hexOf = (digits) =>
   matching(`${digits} hex digits in lower case`, new RegExp(`^[0-9a-f]{${digits}}$`));
 
-/** @type {<const T extends string | number>(...choices: T[]) => Shape<T>} */
+/** @type {<const T extends string | number | boolean>(...choices: T[]) => Shape<T>} */
 export const oneOf = (...choices) =>
   shape(choices.map((choice) => JSON.stringify(choice)).join(" or "), (value) =>
     choices.includes(value),

@@ -52,6 +52,7 @@ function aboutReceipt({ session, notice, time, roll, command, standing, pledgedA
   const lines = [`Roll ${notice.roll} of session ${session}: entry ${notice.seq}, made ${time}.`];
   if (roll) lines.push(told(roll), "The total and any verdicts follow from the faces.");
   else lines.push("The roll is secret. This receipt proves only that it is fixed in the log.");
+  if (roll?.sorted_as) lines.push("The name of the outcome is the rules’ word, which an audit checks.");
   if (command) lines.push(`The command, from ${command.by}: ${command.sent}`);
   if (notice.replaces) lines.push(`It was made in place of the undone roll ${notice.replaces}.`);
   if (roll?.reused.length) {
@@ -76,7 +77,7 @@ function aboutReceipt({ session, notice, time, roll, command, standing, pledgedA
 
 /** @param {Roll} roll */
 export function told(roll) {
-  const { who, expression, purpose, faces, modifiers, total } = roll;
+  const { who, expression, purpose, faces, modifiers } = roll;
   const action = [who, "rolls", expression, purpose].filter(Boolean).join(" ");
   const natural = naturalOf(roll) ? ` on a natural ${roll.natural ?? faces[0]}` : "";
   const checks = roll.checks.map(({ target, verdict, ruled }) => {
@@ -86,7 +87,21 @@ export function told(roll) {
     const ruling = ruled ? `, overridden by the GM to ${spoken(ruled)}` : "";
     return `; needs ${needed}${from}${against}: ${spoken(verdict)}${natural}${ruling}`;
   });
-  return `${action}: [${faces.join(", ")}]${listed(modifiers)} makes ${total}${checks.join("")}.`;
+  const pools = roll.working.filter((term) => typeof term === "object");
+  const fate = new Set(pools.flatMap((pool) => (pool.fate ? pool.use : [])));
+  const shown = faces.map((face, die) => (fate.has(die) ? "−0+"[face - 1] : face));
+  const sorted = roll.sorted_as ? `: ${roll.sorted_as.replaceAll("_", " ")}` : "";
+  const result = `${listed(modifiers)}${made(roll, pools)}${sorted}${checks.join("")}`;
+  return `${action}: [${shown.join(", ")}]${result}.`;
+}
+
+/** @type {(roll: Roll, pools: import("./arithmetic.js").Pool[]) => string} */
+function made({ working, modifiers, checks, total, sorted_as: sorted }, pools) {
+  const counting = pools.filter((pool) => (pool.at_least ?? pool.at_most) !== undefined).length;
+  if (counting && counting === pools.length) return ` makes ${total} success${total === 1 ? "" : "es"}`;
+  const isBare = working.every((term) => (typeof term === "object" ? !term.fate : term === "+"));
+  // Faces that are only sorted have no sum that means anything.
+  return sorted && isBare && !(counting || modifiers.length || checks.length) ? "" : ` makes ${total}`;
 }
 
 /** @param {string} name */

@@ -20,7 +20,7 @@ def check_arithmetic(roll: Json) -> None:
     need(len(faces) == len(roll["sides"]), "does not have one face for each die")
     for face, sides in zip(faces, roll["sides"], strict=True):
         need(1 <= face <= sides, f"shows {face} on a die of {sides} sides")
-    total = _modified(_worked(roll["working"], faces), roll)
+    total = _modified(_worked(roll["working"], faces, roll["sides"]), roll)
     need(total == roll["total"], f"gives the total {roll['total']}, but its working makes {total}")
     need(faces or not roll["naturals"], "has natural results but no die")
     if "natural" in roll:
@@ -43,7 +43,7 @@ def _modified(value: int, part: Json) -> int:
     return value + sum(each["value"] for each in part["modifiers"])
 
 
-def _worked(working: list[int | str | Json], faces: list[int]) -> int:
+def _worked(working: list[int | str | Json], faces: list[int], sides: list[int]) -> int:
     stack: list[int] = []
     unused = dict(enumerate(faces))
     for term in working:
@@ -52,10 +52,24 @@ def _worked(working: list[int | str | Json], faces: list[int]) -> int:
             need((right := stack.pop()) or term != "/", "divides by zero")
             stack.append(_OPERATORS[term](stack.pop(), right))
         else:
-            stack.append(term if isinstance(term, int) else sum(_kept(term, unused)))
+            stack.append(
+                term if isinstance(term, int) else _value(term, _kept(term, unused), sides)
+            )
         need(abs(stack[-1]) <= MAX_INTEGER, "has a working that passes 2^53")
     need(len(stack) == 1, "has a working that does not come to one number")
     return stack[0]
+
+
+def _value(pool: Json, faces: list[int], sides: list[int]) -> int:
+    if "at_least" in pool:
+        return len([face for face in faces if face >= pool["at_least"]])
+    if "at_most" in pool:
+        return len([face for face in faces if face <= pool["at_most"]])
+    if "fate" not in pool:
+        return sum(faces)
+    three = all(sides[index] == 3 for index in pool["use"])
+    need(three, "has a Fate die that does not have three sides")
+    return sum(face - 2 for face in faces)
 
 
 def _kept(pool: Json, unused: dict[int, int]) -> list[int]:

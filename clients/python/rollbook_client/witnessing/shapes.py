@@ -12,8 +12,13 @@ _INTEGER = range(-MAX_INTEGER, MAX_INTEGER + 1)
 _HASH = re.compile("[0-9a-f]{64}")
 _SOURCE = ("server", "entered")
 _VERDICT = ("success", "failure", "critical_success", "critical_failure")
-_MODIFIERS = [{"source": re.compile(".+", re.S), "value": range(-(10**9), 10**9 + 1)}]
-_POOLS = [{"use": [_INTEGER]} | keep for keep in ({}, {"highest": _INTEGER}, {"lowest": _INTEGER})]
+_NAMED = re.compile(".+", re.S)
+_MODIFIERS = [{"source": _NAMED, "value": range(-(10**9), 10**9 + 1)}]
+_POOLS = [
+    {"use": [_INTEGER], keep: _INTEGER, **reading}
+    for keep in ("highest?", "lowest")
+    for reading in ({"at_least?": _INTEGER}, {"at_most": _INTEGER}, {"fate": True})
+]
 _TARGET = {
     "comparison": ("under", "at_most", "at_least", "over"),
     "base": _INTEGER,
@@ -88,6 +93,7 @@ EVENTS: dict[str, object] = {
         "modifiers": _MODIFIERS,
         "total": _INTEGER,
         "natural?": _INTEGER,
+        "sorted_as?": _NAMED,
         "naturals": [{"low": _INTEGER, "high": _INTEGER, "verdict": _VERDICT}],
         "checks": [{"target": _TARGET, "verdict": _VERDICT, "ruled": (*_VERDICT, None)}],
         "reused": [{"face": _INTEGER, "roll": _INTEGER, "was": _INTEGER}],
@@ -156,4 +162,4 @@ def fits(value: object, shape: object) -> bool:
             return isinstance(value, str) and shape.fullmatch(value) is not None
         case type():
             return isinstance(value, shape)
-    return value == shape
+    return type(value) is type(shape) and value == shape

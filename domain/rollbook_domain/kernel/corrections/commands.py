@@ -14,12 +14,13 @@ from rollbook_domain.kernel.corrections.past_commands import (
 from rollbook_domain.kernel.corrections.redecide import CorrectionPlan, correct
 from rollbook_domain.kernel.decide.command import Command, Play, draft_of
 from rollbook_domain.kernel.decide.submission import CommandId
+from rollbook_domain.kernel.dice.fate import EnteredFace, as_numbers
 from rollbook_domain.kernel.model.errors import Forbidden, Refusal
 from rollbook_domain.kernel.model.game import ENTERED_DICE
 from rollbook_domain.kernel.model.limits import Limits
 from rollbook_domain.kernel.model.past import Past, check_position
 from rollbook_domain.kernel.model.state import State
-from rollbook_domain.kernel.model.values import MemberId, Position, Positive
+from rollbook_domain.kernel.model.values import MemberId, Position
 from rollbook_domain.kernel.undo.commands import rewind, rewind_fields, set_rolls_aside
 from rollbook_domain.kernel.undo.safeguards import Losses, guarded_as, keep_guards, opened_deal
 
@@ -45,7 +46,7 @@ class Correct(CorrectingCommand, frozen=True):
     args: dict[str, Any] | None = None
     drop: bool = False
     accept_dropped: bool = False
-    faces: tuple[Positive, ...] | None = None
+    faces: tuple[EnteredFace, ...] | None = None
 
     def __post_init__(self) -> None:
         if self.faces is not None:
@@ -69,7 +70,8 @@ class Correct(CorrectingCommand, frozen=True):
                 "entered_dice_forbidden",
                 "This table's `entered_dice` is 'never'. Leave out `faces`.",
             )
-        return CorrectionPlan(at, "drops" if self.drop else "corrects", self.args or {}, self.faces)
+        faces = as_numbers(self.faces)
+        return CorrectionPlan(at, "drops" if self.drop else "corrects", self.args or {}, faces)
 
     def decide(self, play: Play) -> None:
         correct(play, self.plan(play), accept_dropped=self.accept_dropped)

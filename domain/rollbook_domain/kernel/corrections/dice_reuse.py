@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from rollbook_domain.kernel.corrections.past_commands import PastCommand
 from rollbook_domain.kernel.dice.deal import CardsDrawn
 from rollbook_domain.kernel.dice.expression import throw
+from rollbook_domain.kernel.dice.fate import as_entered, die_name, face_of
 from rollbook_domain.kernel.dice.roll import DiceRolled, Reused, Roll, Source
 from rollbook_domain.kernel.dice.sources import (
     BadFaces,
@@ -90,7 +91,7 @@ class OldDice:
     @property
     def entered(self) -> list[int]:
         """The faces in use that came from real dice."""
-        return [self._rolls[number].faces[index] for number, index in self._entered_origins()]
+        return [*self._as_entered().values()]
 
     @property
     def may_be_rerolled(self) -> bool:
@@ -98,6 +99,11 @@ class OldDice:
 
     def _entered_origins(self) -> list[Origin]:
         return [origin for origin in self._shown if self._rolls[origin[0]].source == "entered"]
+
+    def _as_entered(self) -> dict[Origin, int]:
+        origins = self._entered_origins()
+        shown = {number: self._rolls[number].shown for number in {it for it, _ in origins}}
+        return {(number, index): shown[number][index] for number, index in origins}
 
     def reroll(self, roll: DiceRolled) -> None:
         """Gives this one roll new dice, in whichever telling of the command it stood."""
@@ -107,7 +113,7 @@ class OldDice:
 
     def enter(self, faces: Sequence[int]) -> None:
         """Puts these in place of the entered faces, in order. Any more serve for new dice."""
-        origins = self._entered_origins()
+        origins = self._as_entered()
         if not origins:
             raise Refusal(
                 "not_entered",
@@ -115,11 +121,7 @@ class OldDice:
                 "changed. To have one rolled again, rule on a dispute about it.",
             )
         self._entered = dict(zip(origins, faces, strict=False))
-        self._reentered = {
-            number
-            for (number, index), face in self._entered.items()
-            if face != self._rolls[number].faces[index]
-        }
+        self._reentered = {at[0] for at, face in self._entered.items() if face != origins[at]}
         self.spare = deque(faces[len(origins) :])
 
     def throw(self, roll: Roll, binding: Binding, index: int) -> Thrown:
@@ -129,9 +131,7 @@ class OldDice:
         replaced: list[int] = []
         entered: list[int] = []
 
-        def enter(face: int, sides: int) -> int:
-            if not 1 <= face <= sides:
-                raise BadFaces("no_such_face", f"`faces` has {face} for a d{sides}.")
+        def enter(face: int) -> int:
             sources.append("entered")
             entered.append(face)
             return face
@@ -144,15 +144,17 @@ class OldDice:
                 old, was = waiting.popleft()
                 if old.roll in self._reentered:
                     replaced.append(old.roll)
-                    return enter(self._entered.get((old.roll, was), old.faces[was]), sides)
+                    given = self._entered.get((old.roll, was))
+                    return enter(old.faces[was] if given is None else _on_die(given, sides))
                 reused.append(Reused(len(sources), old.roll, was))
                 sources.append(old.source)
                 return old.faces[was]
             if self.spare:
-                return enter(self.spare.popleft(), sides)
+                return enter(_on_die(self.spare.popleft(), sides))
             if entered:
                 # One roll cannot be partly entered and partly the seed's.
-                raise BadFaces("too_few_dice", f"`faces` ran out: add a d{sides} for that roll.")
+                die = die_name(sides)
+                raise BadFaces("too_few_dice", f"`faces` ran out: add a {die} for that roll.")
             if self._fresh is None:
                 raise NeedsDice
             if not fresh:
@@ -187,6 +189,12 @@ class OldDice:
         if entered is not None:
             return entered_cards(deck, count, entered)
         raise Refusal("cards_gone", "The cards that were dealt can no longer be dealt.")
+
+
+def _on_die(given: int, sides: int) -> int:
+    if (face := face_of(given, sides)) is None:
+        raise BadFaces("no_such_face", f"`faces` has {as_entered(given)} for a {die_name(sides)}.")
+    return face
 
 
 def origins_of(roll: DiceRolled) -> list[Origin]:

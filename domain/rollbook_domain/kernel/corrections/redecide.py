@@ -332,8 +332,9 @@ def give_again(
     line = draft_of(play).add(told, EVERYONE)
     child.give(command)
     # Arguments that the GM has changed may hold a secret from whoever first gave the command.
-    readers = findings_of(child).audience
-    line.audience = narrowed(
-        step.audience, joined_by(readers, actor) if args == step.args else readers
-    )
+    found = findings_of(child)
+    readers = joined_by(found.audience, actor)
+    if args != step.args:
+        readers = narrowed(found.audience, found.targets)
+    line.audience = narrowed(step.audience, readers)
     return command

@@ -15,10 +15,10 @@ from rollbook_domain.kernel.dice.expression import Expression
 from rollbook_domain.kernel.dice.forecast import PathDice
 from rollbook_domain.kernel.dice.notation import parse
 from rollbook_domain.kernel.dice.proof import DealNotice
-from rollbook_domain.kernel.dice.roll import DiceRolled, Roll, Verdict
+from rollbook_domain.kernel.dice.roll import DiceRolled, Roll, Verdict, without_checks
 from rollbook_domain.kernel.dice.sources import DiceSource, TableDice
 from rollbook_domain.kernel.model.aggregates import Aggregate
-from rollbook_domain.kernel.model.audience import EVERYONE, Audience, narrowed
+from rollbook_domain.kernel.model.audience import EVERYONE, Audience, admits, narrowed
 from rollbook_domain.kernel.model.errors import Forbidden, PackError, Refusal
 from rollbook_domain.kernel.model.events import Event
 from rollbook_domain.kernel.model.game import Game, Option
@@ -356,6 +356,8 @@ class Play:
     def roll(self, roll: Roll) -> DiceRolled:
         roll.check_provable()
         draft, secret = self._draft, roll.secret
+        if readers := roll.judged_for:
+            self._keep_targets_to(roll.targets_known_to)
         thrown = self._dice.throw(roll, self._findings.binding, draft.seeded(secret=secret))
         if thrown.seeded and not secret:
             self._findings.fixed = True
@@ -364,8 +366,21 @@ class Play:
         number = draft.state.dice.rolls + len(draft.rolls) + 1
         event = thrown.as_event(roll, number, self._actor.id, ruled, replaces)
         draft.notice(event, seeded=thrown.seeded)
-        self.record(event, roll.audience)
+        if readers:
+            bare, judged = without_checks(event)
+            self.record(bare, roll.audience)
+            self.record_aside(judged, readers)
+        else:
+            self.record(event, roll.audience)
         return self._dice.watched(roll, event) if isinstance(self._dice, PathDice) else event
+
+    def _keep_targets_to(self, known_to: Audience) -> None:
+        """Whoever knows a secret target may have given it among the command's arguments."""
+        self._findings.targets = narrowed(self._findings.targets, known_to)
+        if admits(known_to, self._actor):
+            self.conceal(known_to)
+        else:
+            self.assume()
 
     def _replaced(self, roll: Roll) -> int | None:
         """The earliest undone roll that was made for the same thing."""

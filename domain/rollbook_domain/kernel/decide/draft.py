@@ -100,6 +100,8 @@ class Findings(Struct):
     fixed: bool = False
     # Whether it involves a secret that the actor cannot see, for a preview to say so.
     assumed: bool = False
+    # Who may know the targets of all its rolls.
+    targets: Audience = EVERYONE
     # How many dice its rules have said that they will throw.
     dice: int = 0
     # The events that reactions have yet to hear of, and the game from before the first.

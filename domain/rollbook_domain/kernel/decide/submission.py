@@ -9,11 +9,12 @@ from rollbook_domain.kernel.decide.catalog import Catalog, read_command
 from rollbook_domain.kernel.decide.command import Command
 from rollbook_domain.kernel.decide.decoding import fault_in
 from rollbook_domain.kernel.decide.text_limits import check_text, is_plain, longest_text
+from rollbook_domain.kernel.dice.fate import EnteredFace, as_numbers
 from rollbook_domain.kernel.model.errors import Malformed
 from rollbook_domain.kernel.model.limits import Limits
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.model.table import Member
-from rollbook_domain.kernel.model.values import Position, Signed, Value
+from rollbook_domain.kernel.model.values import Position, Value
 
 CommandId = Annotated[str, Meta(min_length=1, max_length=200)]
 QuestionId = Annotated[str, Meta(min_length=1, max_length=200)]
@@ -26,7 +27,7 @@ class Envelope(Value, frozen=True):
     type: str
     args: dict[str, Any] = {}
     expect: Position | None = None
-    dice: tuple[Signed, ...] | None = None
+    dice: tuple[EnteredFace, ...] | None = None
     question: QuestionId | None = None
 
 
@@ -69,9 +70,8 @@ def read_submission(
     if envelope.question is not None and isinstance(sent, dict):
         # The name is a hash of what its giver sees, from which others could guess a secret.
         canonical = _canonical_text({key: sent[key] for key in sent.keys() - {"question"}})
-    return Submission(
-        envelope.id, command, canonical, envelope.expect, envelope.dice, envelope.question
-    )
+    dice = as_numbers(envelope.dice)
+    return Submission(envelope.id, command, canonical, envelope.expect, dice, envelope.question)
 
 
 def _canonical_text(sent: object) -> str:

@@ -11,13 +11,13 @@ from rollbook_domain.kernel.dice.mistakes import Mistake, at
 MOST_REPEATS = 100
 
 _FLAGS = re.IGNORECASE | re.ASCII
-_COMMAND = re.compile(r"\s*[/!]r(?:oll)?(?=d[0-9%]|[^a-z]|$)", _FLAGS)
+_COMMAND = re.compile(r"\s*[/!]r(?:oll)?(?=d[0-9%f]|[^a-z]|$)", _FLAGS)
 # `6#4d6`, and not `6 # a comment`.
 _REPEATS = re.compile(r"\s*([0-9]+)(\s*)#(?=[-+(\s0-9x*/]*d[0-9%f]|\S*[^a-z\s]d[0-9%])", _FLAGS)
 EDGE = re.compile(r"(?:with\s+)?(adv|dis(?:adv)?)(?:antage)?\b\.?", _FLAGS)
 _SUM_LIKE = re.compile(
     r"""
-      (?<![a-z])[0-9]*d[0-9%]                           # more dice
+      (?<![a-z])[0-9]*d(?:[0-9%]|f\b)                   # more dice
     | \+ | \s[-−–*×x/÷]\s | [-−–*×/÷<>=≤≥]\s*[0-9(]     # a sign
     | \bx\s*[0-9]
     | \b(?:plus|minus|times|keep|drop|reroll|min|max)\s*(?:[0-9]|high|low|one\b|two\b)

@@ -7,15 +7,32 @@ from typing import Literal
 
 from msgspec import Struct
 
+from rollbook_domain.kernel.dice.fate import BLANK, FATE
 from rollbook_domain.kernel.model.values import Stored
 
 
 class Pool(Stored, frozen=True, omit_defaults=True):
-    """The sum of some faces, named by index. With `highest` or `lowest`, only that many count."""
+    """The sum of some faces, named by index. With `highest` or `lowest`, only that many count.
+    With `at_least` or `at_most`, it is how many of them reach that face. With `fate`, the faces 1,
+    2 and 3 are worth −1, 0 and +1."""
 
     use: tuple[int, ...]
     highest: int | None = None
     lowest: int | None = None
+    at_least: int | None = None
+    at_most: int | None = None
+    fate: bool = False
+
+    @property
+    def counts_successes(self) -> bool:
+        return self.at_least is not None or self.at_most is not None
+
+    def worth(self, face: int) -> int:
+        if self.at_least is not None:
+            return int(face >= self.at_least)
+        if self.at_most is not None:
+            return int(face <= self.at_most)
+        return face - BLANK if self.fate else face
 
 
 Operator = Literal["+", "-", "*", "/"]
@@ -43,7 +60,7 @@ def evaluate(working: Sequence[Term], faces: Sequence[int]) -> int:
     stack: list[int] = []
     for term in working:
         if isinstance(term, Pool):
-            stack.append(sum([faces[index] for index in kept(term, faces)]))
+            stack.append(sum([term.worth(faces[index]) for index in kept(term, faces)]))
         elif isinstance(term, int):
             stack.append(term)
         else:
@@ -57,6 +74,11 @@ def natural_face(working: Sequence[Term], faces: Sequence[int]) -> int | None:
     """That of the first die that counts, and so of no die that was dropped or rolled again."""
     pool = next((term for term in working if isinstance(term, Pool)), None)
     return faces[min(kept(pool, faces))] if pool else None
+
+
+def fate_dice(working: Sequence[Term]) -> set[int]:
+    """The indexes of the faces that are of Fate dice."""
+    return {at for term in working if isinstance(term, Pool) and term.fate for at in term.use}
 
 
 # An expression, which can always be rolled.
@@ -95,6 +117,23 @@ class Dice(Struct, frozen=True):
     explodes: bool = False
     reroll: Reroll | None = None
     keep: Keep | None = None
+    at_least: int | None = None
+    at_most: int | None = None
+    fate: bool = False
+
+    @property
+    def die(self) -> int:
+        """Its sides, as a source of faces is told them."""
+        return FATE if self.fate else self.sides
+
+    def as_pool(self, use: tuple[int, ...] = ()) -> Pool:
+        """Its term in a working, where it has these faces."""
+        highest = lowest = None
+        if self.keep and self.keep.favours_high:
+            highest = self.counted(len(use))
+        elif self.keep:
+            lowest = self.counted(len(use))
+        return Pool(use, highest, lowest, self.at_least, self.at_most, self.fate)
 
     def counted(self, pool: int) -> int:
         """How many dice count, once explosions have made the pool this large."""
@@ -162,7 +201,7 @@ class Throw(Struct, frozen=True):
 
 
 def throw(expression: Expression, face: Callable[[int], int]) -> Throw:
-    """`face(sides)` gives the next face of a die with that many sides."""
+    """`face(sides)` gives the next face of a die with that many sides, which may be `FATE`."""
     sides: list[int] = []
     faces: list[int] = []
     working: list[Term] = []
@@ -176,10 +215,10 @@ def throw(expression: Expression, face: Callable[[int], int]) -> Throw:
             use = _roll_one_by_one(step, face, faces, spare)
             spare -= len(faces) - start - step.count
         else:
-            faces += [face(step.sides) for _ in range(step.count)]
+            faces += map(face, [step.die] * step.count)
             use = tuple(range(start, len(faces)))
         sides += [step.sides] * (len(faces) - start)
-        working.append(_pool(step, use))
+        working.append(step.as_pool(use))
     return Throw(tuple(sides), tuple(faces), tuple(working), evaluate(working, faces))
 
 
@@ -202,10 +241,3 @@ def _roll_one_by_one(
         else:
             left -= 1
     return tuple(use)
-
-
-def _pool(dice: Dice, use: tuple[int, ...]) -> Pool:
-    if dice.keep is None:
-        return Pool(use)
-    counted = dice.counted(len(use))
-    return Pool(use, highest=counted) if dice.keep.favours_high else Pool(use, lowest=counted)

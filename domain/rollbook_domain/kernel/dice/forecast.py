@@ -16,16 +16,19 @@ from rollbook_domain.kernel.dice.expression import (
     natural_face,
     throw,
 )
-from rollbook_domain.kernel.dice.odds import distribution, too_large
+from rollbook_domain.kernel.dice.odds import Budget, distribution, too_large
 from rollbook_domain.kernel.dice.roll import DiceRolled, Roll, judge
+from rollbook_domain.kernel.dice.sorting import chances_of, outcome_of
 from rollbook_domain.kernel.dice.sources import Binding, Drawn, Thrown, entered_cards
 from rollbook_domain.kernel.model.errors import Refusal
+from rollbook_domain.kernel.model.table import Member
 
 Result = TypeVar("Result")
-Branches = list[tuple[Throw, Fraction]]
+Branches = list[tuple[Thrown, Fraction]]
 
 # The parts of a roll that tell more than its total does.
-_FACES = {"faces", "sides", "working", "natural", "text"}
+_FACES = {"faces", "shown", "sides", "dice", "working", "natural", "text"}
+_TOTALS = {"total", "result"}
 # How many throws of one roll are listed one by one.
 _MOST_WAYS = 10_000
 # A rule that rolls again on a tie has a path with no end.
@@ -33,7 +36,7 @@ _MOST_TURNINGS = 100
 
 
 class Unforeseeable(Exception):
-    """The rules read more of a roll than a forecast can follow."""
+    """The rules read more of a roll than a forecast can follow, or than its asker may know."""
 
 
 class _Unfollowed(Exception):
@@ -52,9 +55,26 @@ class _Watched:
     def __getattr__(self, name: str) -> object:
         if name in _FACES and not self._lone:
             raise Unforeseeable
-        if (name in _FACES or name == "total") and not self._followed:
+        if (name in _FACES or name in _TOTALS) and not self._followed:
             raise _Unfollowed(self._rolled.kind)
         return getattr(self._rolled, name)
+
+
+class _Known:
+    """The branches of each roll, which all the paths of one command share."""
+
+    def __init__(self) -> None:
+        self._branches: dict[object, Branches] = {}
+        self._sorting = Budget()
+
+    def branches(self, roll: Roll, place: object, *, followed: bool) -> Branches:
+        """`place` finds a roll again whose `sort` is a new function each time that it is made."""
+        key = (roll.expression, roll.total(0), roll.targets, roll.naturals, followed)
+        found = self._branches.get((key, roll.sort)) or self._branches.get((key, place))
+        if found is None:
+            found = _branches(roll, self._sorting, followed=followed)
+            self._branches[key, roll.sort] = self._branches[key, place] = found
+        return found
 
 
 class PathDice:
@@ -67,8 +87,9 @@ class PathDice:
     def __init__(
         self,
         path: Sequence[int] = (),
-        known: dict[object, Branches] | None = None,
+        known: _Known | None = None,
         followed: Collection[str] | None = None,
+        asker: Member | None = None,
     ) -> None:
         self.path = list(path)
         self.widths: list[int] = []
@@ -76,20 +97,20 @@ class PathDice:
         self.rolls: list[Roll] = []
         # No path follows the cards, and a later roll may hang on them.
         self.rolled_after_draw = self._drawn = False
-        self._known = {} if known is None else known
-        self._followed = followed
+        self._known = known or _Known()
+        self._followed, self._asker = followed, asker
         self._count = 0
 
     def throw(self, roll: Roll, binding: Binding, index: int) -> Thrown:
+        if roll.hides_targets_from(self._asker):
+            raise Unforeseeable
         self.rolls.append(roll)
         self.rolled_after_draw |= self._drawn
         followed = self._follows(roll)
-        if not roll.targets and not followed:
+        if not (roll.targets or roll.sort or followed):
             return Thrown(throw(roll.expression, self._any_face), "server")
-        key = (roll.expression, roll.total(0), roll.targets, roll.naturals, followed)
-        if key not in self._known:
-            self._known[key] = _branches(roll, followed=followed)
-        branches = self._known[key]
+        place = len(self.rolls), len(self._followed or ()), *self.path[: len(self.widths)]
+        branches = self._known.branches(roll, place, followed=followed)
         if self._followed and len(self.widths) >= _MOST_TURNINGS:
             raise Unforeseeable
         if len(self.widths) == len(self.path):
@@ -97,7 +118,7 @@ class PathDice:
         result, chance = branches[self.path[len(self.widths)]]
         self.widths.append(len(branches))
         self.chance *= chance
-        return Thrown(result, "server")
+        return result
 
     def _follows(self, roll: Roll) -> bool:
         return roll.total_matters or roll.kind in (self._followed or ())
@@ -133,19 +154,40 @@ def _lone_die(expression: Expression) -> Dice | None:
     return None
 
 
-def _branches(roll: Roll, *, followed: bool) -> Branches:
+def _branches(roll: Roll, sorting: Budget, *, followed: bool) -> Branches:
     """One throw to stand for all those that the rules cannot tell apart."""
-    samples: dict[object, Throw] = {}
+    samples: dict[object, Thrown] = {}
     weights: dict[object, Fraction] = defaultdict(Fraction)
     lone = _lone_die(roll.expression)
-    for result, chance in _ways(roll, lone):
+    for thrown, chance in _sorted_ways(roll, lone, sorting, followed=followed):
+        result = thrown.throw
         total = roll.total(result.value)
         natural = natural_face(result.working, result.faces)
         verdicts = [judge(target, roll.naturals, natural, total) for target in roll.targets]
-        alike = ((natural if lone else total) if followed else None, *verdicts)
-        samples.setdefault(alike, result)
+        alike = ((natural if lone else total) if followed else None, thrown.sorted_as, *verdicts)
+        samples.setdefault(alike, thrown)
         weights[alike] += chance
     return [(samples[alike], weights[alike]) for alike in samples]
+
+
+def _sorted_ways(
+    roll: Roll, lone: Dice | None, budget: Budget, *, followed: bool
+) -> Iterator[tuple[Thrown, Fraction]]:
+    expression, sort = roll.expression, roll.sort
+    if lone or not sort:
+        for result, chance in _ways(roll, lone):
+            outcome = outcome_of(sort, expression, result) if sort else ""
+            yield Thrown(result, "server", sorted_as=outcome), chance
+        return
+    some = _middling(expression)
+    chances = chances_of(sort, expression, budget, with_values=followed or bool(roll.targets))
+    for (outcome, value), chance in chances.items():
+        result = Throw(some.sides, some.faces, (value,), value)
+        yield Thrown(result, "server", sorted_as=outcome), chance
+
+
+def _middling(expression: Expression) -> Throw:
+    return throw(expression, lambda sides: (sides + 1) // 2)
 
 
 def _ways(roll: Roll, lone: Dice | None) -> Iterator[tuple[Throw, Fraction]]:
@@ -155,7 +197,7 @@ def _ways(roll: Roll, lone: Dice | None) -> Iterator[tuple[Throw, Fraction]]:
         for face in range(1, lone.sides + 1):
             yield _showing(expression, face), Fraction(1, lone.sides)
         return
-    some = throw(expression, lambda sides: (sides + 1) // 2)
+    some = _middling(expression)
     if not (roll.naturals and some.faces):
         for value, chance in distribution(expression).chances.items():
             yield Throw(some.sides, some.faces, (value,), value), chance
@@ -175,8 +217,9 @@ def _with_natural_faces(expression: Expression) -> Iterator[tuple[int, int, Frac
     if first.counted(first.count + first.explodes) != 1:
         raise Unforeseeable
     place, count = steps.index(first), 0
-    for face, chance in distribution(replace(expression, steps=(first,))).chances.items():
-        rest = replace(expression, steps=(*steps[:place], face, *steps[place + 1 :]))
+    summed, worth = replace(first, at_least=None, at_most=None), first.as_pool().worth
+    for face, chance in distribution(replace(expression, steps=(summed,))).chances.items():
+        rest = replace(expression, steps=(*steps[:place], worth(face), *steps[place + 1 :]))
         for value, share in distribution(rest).chances.items():
             if (count := count + 1) > _MOST_WAYS:
                 raise too_large("That can go too many ways.")
@@ -184,16 +227,16 @@ def _with_natural_faces(expression: Expression) -> Iterator[tuple[int, int, Frac
 
 
 def every_path(
-    run: Callable[[PathDice], Result], *, watching: bool
+    run: Callable[[PathDice], Result], asker: Member, *, watching: bool
 ) -> list[tuple[Result, Fraction]]:
     """There may be more paths than could ever be followed: `run` must stop it in time. Without
     `watching`, the rules are trusted to read no more of a roll than they say."""
-    known: dict[object, Branches] = {}
+    known = _Known()
     followed: set[str] = set()
     found: list[tuple[Result, Fraction]] = []
     path: list[int] | None = []
     while path is not None:
-        dice = PathDice(path, known, followed if watching else None)
+        dice = PathDice(path, known, followed if watching else None, asker)
         try:
             found.append((run(dice), dice.chance))
             path = dice.following()

@@ -27,17 +27,20 @@ start: sum (COMMENT | WORD)?
 ?product: signed | product (TIMES | DIVIDE) signed -> operation
 ?signed: atom _LABEL* | PLUS signed -> positive | MINUS signed -> negative
 ?atom: (NUMBER | NAME) -> number | dice | _OPEN sum _CLOSE
-dice: [NUMBER] D (NUMBER | PERCENT) (explode | reroll | keep)*
+dice: [NUMBER] D (NUMBER | PERCENT | FATE) (explode | reroll | keep | successes)*
 explode: BANG
 reroll: REROLL [COMPARE] NUMBER
 keep: KEEP [NUMBER]
+successes: REACH NUMBER
 
 NUMBER: /[0-9]+/
 D: /[dD]/
 PERCENT: "%"
+FATE.4: /(?<=[dD])[fF]/
 BANG: "!"
 REROLL: /[rR][oOrR]/
 COMPARE: /[<>]/
+REACH.2: /[<>]=|[≤≥]/
 KEEP.2: /[kKdD][hHlL]/
 PLUS: "+"
 MINUS: /[-−]/
@@ -47,8 +50,9 @@ _OPEN: "("
 _CLOSE: ")"
 _LABEL: /\[[^\[\]]*\]/
 COMMENT: /#.*/s
-// Letters that are not just notation, as dl and xd are. The reader makes a NAME of one.
-WORD.3: /(?!(?:[kKdD][hHlL]|[rR][oOrR]|[dDxX])+(?![^\W\d_]|\.))[@"“']?[^\W\d_](?:[^\W\d_]|\.)*/
+// Letters that are not just notation, as dl, xd and dF are. The reader makes a NAME of one.
+WORD.3: /(?!(?:[kKdD][hHlL]|[rR][oOrR]|[dD][fF]?|[xX])+(?![^\W\d_]|\.))/ _LETTERS
+_LETTERS: /[@"“']?[^\W\d_](?:[^\W\d_]|\.)*/
 %declare NAME
 %ignore /\s+/
 """
@@ -57,11 +61,13 @@ _BEFORE_A_TERM = ("PLUS", "MINUS", "TIMES", "DIVIDE", "_OPEN")
 # An x after dice, with a sign or nothing to multiply by. `2d6 x -1` is plain enough.
 _MAY_EXPLODE = re.compile(r"(?!(?<=\s).\s)[xX]\s*(?:[-+−]|$)")
 _SIGNS: dict[str, Operator] = {"PLUS": "+", "MINUS": "-", "TIMES": "*", "DIVIDE": "/"}
+_SIDES = {"PERCENT": "100", "FATE": "3"}
 _DEFAULT_LIMITS = Limits()
 _ONLY_ONE = {
     "explode": "One ! is enough: the extra dice explode too.",
     "reroll": "Dice take one reroll. For several faces use < or >, as in 2d6ro<3.",
     "keep": "Dice take only one of kh, kl, dh and dl.",
+    "successes": "Dice take only one >= or <=.",
 }
 
 
@@ -194,7 +200,8 @@ def _bounds(placed: list[tuple[Step, Token | None]], spare: int, limits: Limits)
     for step, sign in placed:
         if isinstance(step, Dice):
             largest_pool = step.count + (spare if step.explodes else 0)
-            low, high = step.counted(step.count), step.counted(largest_pool) * step.sides
+            least, most = _worths(step)
+            low, high = step.counted(step.count) * least, step.counted(largest_pool) * most
             rolled = True
         elif isinstance(step, int):
             low, high, rolled = step, step, False
@@ -209,6 +216,11 @@ def _bounds(placed: list[tuple[Step, Token | None]], spare: int, limits: Limits)
             raise mistakes.too_much(f"could reach {max(high, low, key=abs):,}", "total", limits)
         stack.append((low, high, rolled))
     return stack[0][:2]
+
+
+def _worths(dice: Dice) -> list[int]:
+    """The least and the most that one die is worth."""
+    return sorted(map(dice.as_pool().worth, (1, dice.sides)))
 
 
 # One number, or one pool of dice such as `4d6ro1kh3`.
@@ -231,7 +243,8 @@ def read_dice(tree: Tree[Any], limits: Limits) -> Dice:
     count = 1 if how_many is None else read_number(how_many, "dice", limits)
     if count == 0:
         raise mistakes.at(how_many, "Roll at least one die.")
-    sides = read_number(size.update(value="100") if size == "%" else size, "sides", limits)
+    fate = size.type == "FATE"
+    sides = read_number(size.update(value=_SIDES.get(size.type, size)), "sides", limits)
     if sides == 0:
         raise mistakes.at(size, "A die has at least one side. Percentile dice are d% or d100.")
 
@@ -239,6 +252,9 @@ def read_dice(tree: Tree[Any], limits: Limits) -> Dice:
     for suffix in suffixes:
         if suffix.data in given:
             raise mistakes.at(suffix.children[0], _ONLY_ONE[suffix.data])
+        if fate and suffix.data != "keep":
+            hint = "Fate dice are added up. They are never exploded, rerolled or counted."
+            raise mistakes.at(suffix.children[0], hint)
         given[suffix.data] = suffix.children
     explodes = "explode" in given
     reroll = _reroll(given["reroll"], sides, limits) if "reroll" in given else None
@@ -246,7 +262,18 @@ def read_dice(tree: Tree[Any], limits: Limits) -> Dice:
     if explodes and (sides == 1 or reroll == Reroll(1, sides - 1, once=False)):
         hint = "This die always ends on its top face, so it would explode for ever. Remove the !."
         raise mistakes.at(given["explode"][0], hint)
-    return Dice(count, sides, explodes, reroll, keep)
+    reach = _successes(given["successes"], sides, limits) if "successes" in given else (None, None)
+    return Dice(count, sides, explodes, reroll, keep, *reach, fate)
+
+
+def _successes(tokens: list[Any], sides: int, limits: Limits) -> tuple[int | None, int | None]:
+    """The face that a success is at least, or else at most."""
+    sign, number = tokens
+    face = read_number(number, "total", limits)
+    if not 1 <= face <= sides:
+        hint = f"A d{sides} has no such face. {sign} counts single dice, and never tests a total."
+        raise mistakes.at(number, hint)
+    return (face, None) if sign in (">=", "≥") else (None, face)
 
 
 def _reroll(tokens: list[Any], sides: int, limits: Limits) -> Reroll:

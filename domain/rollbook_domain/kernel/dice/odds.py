@@ -2,7 +2,7 @@
 amount of work."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from math import ceil, comb, log, sqrt
 from operator import add
@@ -71,13 +71,18 @@ def sum_of(die: Ways, count: int, budget: Budget) -> Ways:
     return ways
 
 
-def best_of(die: Ways, count: int, keep: int, high: bool, budget: Budget) -> Ways:
-    """The sum of the `keep` highest (or lowest) of `count` dice.
+def best_of(
+    die: Ways, count: int, keep: int, high: bool, worth: Callable[[int], int], budget: Budget
+) -> Ways:
+    """The `worth` in all of the `keep` highest (or lowest) of `count` dice.
 
     Goes through the faces from the best down, choosing how many of the dice left show each.
     """
     if keep == count:
-        return sum_of(die, count, budget)
+        worths: dict[int, int] = defaultdict(int)
+        for face, ways in die.of.items():
+            worths[worth(face)] += ways
+        return sum_of(Ways(worths, die.total), count, budget)
     if keep == 0:
         return Ways({0: die.total**count}, die.total**count)
     done: dict[int, int] = defaultdict(int)
@@ -96,8 +101,8 @@ def best_of(die: Ways, count: int, keep: int, high: bool, budget: Budget) -> Way
             for showing in range(wanted):
                 choices = comb(left, showing) * here**showing
                 enough -= choices * worse ** (left - showing)
-                add_into(after[so_far + showing], sums, face * showing, choices)
-            add_into(done, sums, face * wanted, enough)
+                add_into(after[so_far + showing], sums, worth(face) * showing, choices)
+            add_into(done, sums, worth(face) * wanted, enough)
         placed = after
     return Ways(done, die.total**count)
 
@@ -120,16 +125,11 @@ class Distribution(Struct, frozen=True):
 
 def distribution(expression: Expression) -> Distribution:
     budget = Budget()
-    spare = expression.spare_dice
+    pools = pools_in(expression, budget)
     stack: list[Ways] = []
     for step in expression.steps:
         if isinstance(step, Dice):
-            die = _die(step, budget)
-            runs = _explosions(step, die, spare, budget)
-            spare -= max(runs.of) + _rerolls_needed(step, step.count + max(runs.of))
-            if spare < 0:
-                raise too_large("The dice limit could cut these rerolls short. Reroll less.")
-            stack.append(_pool(step, die, runs, budget))
+            stack.append(_pool(*next(pools), budget))
         elif isinstance(step, int):
             stack.append(Ways({step: 1}, 1))
         else:
@@ -141,6 +141,18 @@ def distribution(expression: Expression) -> Distribution:
     budget.spend(len(ways.of) * 8, ways.bits // 2, ways.bits // 2)
     chances = {value: Fraction(ways.of[value], ways.total) for value in sorted(ways.of)}
     return Distribution(chances, 1 - Fraction(sum(ways.of.values()), ways.total))
+
+
+def pools_in(expression: Expression, budget: Budget) -> Iterator[tuple[Dice, Ways, Ways]]:
+    """Each pool, with the ways of one die to each face, and of all to each number of explosions."""
+    spare = expression.spare_dice
+    for dice in expression.pools:
+        die = _die(dice, budget)
+        runs = _explosions(dice, die, spare, budget)
+        spare -= max(runs.of) + _rerolls_needed(dice, dice.count + max(runs.of))
+        if spare < 0:
+            raise too_large("The dice limit could cut these rerolls short. Reroll less.")
+        yield dice, die, runs
 
 
 def _die(dice: Dice, budget: Budget) -> Ways:
@@ -182,11 +194,16 @@ def _rerolls_needed(dice: Dice, pool: int) -> int:
     return ceil((pool * log(1 + root) + log(_RARE)) / -log(root))
 
 
+def below_top(dice: Dice, die: Ways) -> Ways:
+    """An exploded pool is one top face for each explosion, and `count` of these dice."""
+    if not dice.explodes:
+        return die
+    below = {face: ways for face, ways in die.of.items() if face < dice.sides}
+    return Ways(below, sum(below.values()))
+
+
 def _pool(dice: Dice, die: Ways, runs: Ways, budget: Budget) -> Ways:
-    """An exploded pool is one top face for each explosion, and `count` dice that show less."""
-    if dice.explodes and dice.sides in die.of:
-        below_top = {face: ways for face, ways in die.of.items() if face < dice.sides}
-        die = Ways(below_top, sum(below_top.values()))
+    die, worth = below_top(dice, die), dice.as_pool().worth
     high = dice.keep is None or dice.keep.favours_high
     best: dict[int, Ways] = {}
     ways: dict[int, int] = defaultdict(int)
@@ -194,7 +211,7 @@ def _pool(dice: Dice, die: Ways, runs: Ways, budget: Budget) -> Ways:
         counted = dice.counted(dice.count + explosions)
         lesser = max(counted - explosions, 0) if high else min(counted, dice.count)
         if lesser not in best:
-            best[lesser] = best_of(die, dice.count, lesser, high, budget)
+            best[lesser] = best_of(die, dice.count, lesser, high, worth, budget)
         budget.spend(len(best[lesser].of), best[lesser].bits, runs.bits)
-        add_into(ways, best[lesser].of, (counted - lesser) * dice.sides, run_ways)
+        add_into(ways, best[lesser].of, (counted - lesser) * worth(dice.sides), run_ways)
     return Ways(ways, runs.total * die.total**dice.count)

@@ -2,15 +2,20 @@
 
 import operator
 from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
 
-from rollbook_domain.kernel.dice.expression import Dice, Expression, Pool, Term, kept
-from rollbook_domain.kernel.model.audience import EVERYONE, Audience
-from rollbook_domain.kernel.model.errors import Malformed
+from rollbook_domain.kernel.dice.aloud import describe_working, successes
+from rollbook_domain.kernel.dice.expression import Expression, Pool, Term, fate_dice
+from rollbook_domain.kernel.dice.fate import BLANK
+from rollbook_domain.kernel.dice.sorting import Sort
+from rollbook_domain.kernel.model.audience import EVERYONE, Audience, admits, narrowed
+from rollbook_domain.kernel.model.errors import Malformed, PackError
 from rollbook_domain.kernel.model.events import GameEvent
 from rollbook_domain.kernel.model.limits import MAX_INTEGER
+from rollbook_domain.kernel.model.table import Member
 from rollbook_domain.kernel.model.values import MAX_COUNT, Modifier, Stored
 
 Source = Literal["server", "entered"]
@@ -85,10 +90,28 @@ class Roll(Struct, frozen=True):
     total_matters: bool = False
     # The GM's verdict on it, where a rule has taken that from the play to use in its own way.
     ruled: Verdict | None = None
+    # Names the outcome, from a `RolledPool` for each pool of the expression.
+    sort: Sort | None = None
+    # Who may know its targets, where that is not all who see it.
+    targets_known_to: Audience = EVERYONE
+
+    def __post_init__(self) -> None:
+        if self.sort and self.naturals:
+            raise PackError("A roll with `sort` takes no `naturals`. Have `sort` name those faces.")
 
     @property
     def secret(self) -> bool:
         return self.audience != EVERYONE
+
+    @property
+    def judged_for(self) -> Audience | None:
+        """Who may read its checks, if they are kept apart. Then not even a reveal shows them."""
+        if not self.targets or self.targets_known_to == EVERYONE:
+            return None
+        return narrowed(self.audience, self.targets_known_to)
+
+    def hides_targets_from(self, member: Member | None) -> bool:
+        return bool(member and self.targets and not admits(self.targets_known_to, member))
 
     def total(self, value: int) -> int:
         return value + sum([modifier.value for modifier in self.modifiers])
@@ -102,6 +125,8 @@ class Roll(Struct, frozen=True):
                 f"With its modifiers that roll could reach {reach:,}, and no proof holds a total "
                 f"beyond ±{MAX_INTEGER:,}. Give smaller numbers.",
             )
+        if self.naturals and any(pool.fate for pool in self.expression.pools[:1]):
+            raise Malformed("bad_dice", "Fate dice have no natural face. Start with other dice.")
         modifiers = [*self.modifiers, *[m for target in self.targets for m in target.modifiers]]
         if not all(each.source and abs(each.value) <= MAX_COUNT for each in modifiers):
             raise Malformed(
@@ -119,9 +144,10 @@ class Reused(Stored, frozen=True):
     was: int
 
 
-class DiceRolled(GameEvent, frozen=True):
+class DiceRolled(GameEvent, frozen=True, omit_defaults=True):
     """One check or dice expression, with all of its working. `natural` is the face that `naturals`
-    judge, and is left out where that is the first."""
+    judge, and is left out where that is the first. `sorted_as` is the outcome that a rule has made
+    of the faces."""
 
     roll: int
     member: str
@@ -142,6 +168,22 @@ class DiceRolled(GameEvent, frozen=True):
     reused: tuple[Reused, ...]
     replaces: int | None
     natural: int | UnsetType = UNSET
+    sorted_as: str = ""
+
+    def stated_outcome(self) -> str | None:
+        return self.sorted_as or None
+
+    @property
+    def dice(self) -> list[str]:
+        """What follows the d in the name of each die, as in "6" or "F"."""
+        fate = fate_dice(self.working)
+        return ["F" if at in fate else str(sides) for at, sides in enumerate(self.sides)]
+
+    @property
+    def shown(self) -> tuple[int, ...]:
+        """The faces as people read and enter them, so with -1, 0 or 1 for a Fate die."""
+        fate = fate_dice(self.working)
+        return tuple([face - BLANK * (at in fate) for at, face in enumerate(self.faces)])
 
     @property
     def verdicts(self) -> list[Verdict]:
@@ -151,28 +193,33 @@ class DiceRolled(GameEvent, frozen=True):
     def passed(self) -> bool:
         return self.verdicts[0] in ("success", "critical_success")
 
-    def text(self) -> str:
-        working = describe_working(self.working, self.faces) + _modifiers(self.modifiers)
-        if working != str(self.total):
-            working += f" = {self.total}"
-        purpose = f" {self.purpose}" if self.purpose else ""
-        checks = "".join([f"; {self._check(check)}" for check in self.checks])
-        return f"{self.who} rolls {self.expression}{purpose}: {working}{checks}{self._marks()}."
+    @property
+    def has_sum(self) -> bool:
+        """Faces that are only sorted have none that means anything."""
+        if not self.sorted_as or self.modifiers or self.checks:
+            return True
+        return not all(
+            not (term.fate or term.counts_successes) if isinstance(term, Pool) else term == "+"
+            for term in self.working
+        )
 
-    def _check(self, check: Judged) -> str:
-        target = check.target
-        needed = _NEEDS[target.comparison].format(target.needed)
-        if target.modifiers:
-            needed += f" ({target.base}{_modifiers(target.modifiers)})"
-        if target.against:
-            needed += f" against {target.against}"
-        verdict = check.verdict.replace("_", " ")
+    def result(self) -> str:
+        """The total in words, as in "3 successes"."""
+        pools = [term for term in self.working if isinstance(term, Pool)]
+        counts = pools and all(pool.counts_successes for pool in pools)
+        return successes(self.total) if counts else str(self.total)
+
+    def text(self) -> str:
+        working = describe_working(self.working, self.faces, summed=self.has_sum)
+        working += _modifiers(self.modifiers)
+        if self.has_sum and working != str(self.total):
+            working += f" = {self.result()}"
+        if self.sorted_as:
+            working += f": {self.sorted_as.replace('_', ' ')}"
+        purpose = f" {self.purpose}" if self.purpose else ""
         face = self.natural or next(iter(self.faces), 0)
-        if any(natural.low <= face <= natural.high for natural in self.naturals):
-            verdict += f" on a natural {face}"
-        if check.ruled:
-            verdict += f", overridden by the GM to {check.ruled.replace('_', ' ')}"
-        return f"needs {needed}: {verdict}"
+        checks = "".join([f"; {_check(check, self.naturals, face)}" for check in self.checks])
+        return f"{self.who} rolls {self.expression}{purpose}: {working}{checks}{self._marks()}."
 
     def _marks(self) -> str:
         marks = ["secret"] if self.secret else []
@@ -183,6 +230,46 @@ class DiceRolled(GameEvent, frozen=True):
         if self.replaces:
             marks.append(f"replaces roll {self.replaces}")
         return f" ({', '.join(marks)})" if marks else ""
+
+
+class TargetsJudged(GameEvent, frozen=True):
+    """The checks of the roll just before it, whose targets are secret. `natural` is the face that
+    `naturals` judge."""
+
+    character: str | None
+    who: str
+    purpose: str
+    total: int
+    naturals: tuple[Natural, ...]
+    natural: int | None
+    checks: tuple[Judged, ...]
+
+    def text(self) -> str:
+        checks = "; ".join([_check(each, self.naturals, self.natural or 0) for each in self.checks])
+        return f"{self.who}’s {self.total} {self.purpose}".strip() + f" secretly {checks}."
+
+
+def without_checks(roll: DiceRolled) -> tuple[DiceRolled, TargetsJudged]:
+    """The roll with nothing that tells of its targets, and all that was taken from it."""
+    natural = (roll.natural or roll.faces[0]) if roll.naturals else None
+    what = roll.character, roll.who, roll.purpose, roll.total
+    bare = replace(roll, checks=(), naturals=(), natural=UNSET)
+    return bare, TargetsJudged(*what, roll.naturals, natural, roll.checks)
+
+
+def _check(check: Judged, naturals: Sequence[Natural], face: int) -> str:
+    target = check.target
+    needed = _NEEDS[target.comparison].format(target.needed)
+    if target.modifiers:
+        needed += f" ({target.base}{_modifiers(target.modifiers)})"
+    if target.against:
+        needed += f" against {target.against}"
+    verdict = check.verdict.replace("_", " ")
+    if any(natural.low <= face <= natural.high for natural in naturals):
+        verdict += f" on a natural {face}"
+    if check.ruled:
+        verdict += f", overridden by the GM to {check.ruled.replace('_', ' ')}"
+    return f"needs {needed}: {verdict}"
 
 
 _NEEDS: dict[Comparison, str] = {
@@ -197,98 +284,3 @@ def _modifiers(modifiers: Sequence[Modifier]) -> str:
     return "".join(
         [f" {'−' if each.value < 0 else '+'} {abs(each.value)} {each.source}" for each in modifiers]
     )
-
-
-# A working as a player reads it aloud, `[6, 5, 3, dropped 1] × 10`, and an expression as it was
-# understood.
-
-_MOST_FACES = 12
-_LONGEST = 240
-_SUM, _PRODUCT, _TERM = range(3)
-_SIGNS = {"+": ("+", _SUM), "-": ("−", _SUM), "*": ("×", _PRODUCT), "/": ("/", _PRODUCT)}
-
-
-class _Phrase(NamedTuple):
-    text: str
-    binding: int = _TERM
-
-    def bound(self, binding: int) -> str:
-        return self.text if self.binding >= binding else f"({self.text})"
-
-
-def describe_working(working: Sequence[Term], faces: Sequence[int]) -> str:
-    stack: list[_Phrase] = []
-    start = 0
-    for term in working:
-        if isinstance(term, Pool):
-            # A rerolled face comes just before the one that replaced it, so in this stretch.
-            end = max(term.use, default=start - 1) + 1
-            stack.append(_Phrase(_describe_pool(term, faces, range(start, end))))
-            start = max(start, end)
-        elif isinstance(term, int):
-            stack.append(_Phrase(str(term).replace("-", "−")))
-        else:
-            right = stack.pop()
-            stack.append(_join(stack.pop(), term, right))
-    text = stack.pop().text
-    return text if len(text) <= _LONGEST else text[:_LONGEST].rpartition(" ")[0] + " …"
-
-
-def describe_expression(expression: Expression) -> str:
-    stack: list[_Phrase] = []
-    for step in expression.steps:
-        if isinstance(step, Dice | int):
-            stack.append(_Phrase(_describe_dice(step) if isinstance(step, Dice) else str(step)))
-        else:
-            right = stack.pop()
-            stack.append(_join(stack.pop(), step, right))
-    parts = [stack.pop().text]
-    parts += [f"where {each.name} is {each.value}" for each in expression.named]
-    parts += [f"rolled {expression.repeats} times"] * (expression.repeats > 1)
-    parts += [f"with the comment “{expression.comment}”"] * bool(expression.comment)
-    return ", ".join(parts)
-
-
-def _describe_dice(dice: Dice) -> str:
-    rules = []
-    if reroll := dice.reroll:
-        faces = f"{reroll.first}" + f" to {reroll.last}" * (reroll.width > 1)
-        rules.append(f"reroll {faces} {'once' if reroll.once else 'until clear'}")
-    if dice.explodes:
-        rules.append(f"explode on {dice.sides}")
-    if keep := dice.keep:
-        rules.append(f"{keep.action} the {keep.end}" + f" {keep.count}" * (keep.count > 1))
-    return f"{dice.count}d{dice.sides}" + f" ({', '.join(rules)})" * bool(rules)
-
-
-def _join(left: _Phrase, operator: str, right: _Phrase) -> _Phrase:
-    if operator == "-" and left.text == "0":
-        return _Phrase("−" + (f"({right.text})" if right.text[0] == "−" else right.bound(_TERM)))
-    if operator == "+" and right.binding == _TERM and right.text[0] == "−":
-        operator, right = "-", _Phrase(right.text[1:])
-    sign, binding = _SIGNS[operator]
-    return _Phrase(f"{left.bound(binding)} {sign} {right.bound(binding + 1)}", binding)
-
-
-def _describe_pool(pool: Pool, faces: Sequence[int], rolled: range) -> str:
-    if pool.highest is pool.lowest is None and 1 < len(pool.use) == len(rolled) <= _MOST_FACES:
-        # As in most rolls, a few dice that all count.
-        return str([faces[index] for index in pool.use])
-    counted = set(kept(pool, faces))
-    counting = [faces[index] for index in pool.use if index in counted]
-    parts = [_listed(counting, ", ", f" making {sum(counting)}")]
-    if len(counting) == len(rolled):
-        return parts[0] if len(counting) == 1 else f"[{parts[0]}]"
-    used = set(pool.use)
-    dropped = [faces[index] for index in pool.use if index not in counted]
-    rerolled = [faces[index] for index in rolled if index not in used]
-    for word, others in (("dropped", dropped), ("rerolled", rerolled)):
-        if others:
-            parts.append(f"{word} {_listed(others, ' and ' if len(others) == 2 else ', ')}")
-    return f"[{', '.join(parts)}]"
-
-
-def _listed(faces: list[int], separator: str, summary: str = "") -> str:
-    if len(faces) > _MOST_FACES:
-        return f"{len(faces):,} dice{summary}"
-    return separator.join(map(str, faces))

@@ -8,7 +8,8 @@ from typing import Literal, NoReturn, Protocol
 from msgspec import UNSET, Struct
 
 from rollbook_domain.kernel.dice.deal import CardsDrawn
-from rollbook_domain.kernel.dice.expression import Throw, natural_face, throw
+from rollbook_domain.kernel.dice.expression import Throw, fate_dice, natural_face, throw
+from rollbook_domain.kernel.dice.fate import as_entered, die_name, face_of, faces_on
 from rollbook_domain.kernel.dice.roll import (
     DiceRolled,
     Judged,
@@ -18,6 +19,7 @@ from rollbook_domain.kernel.dice.roll import (
     Verdict,
     judge,
 )
+from rollbook_domain.kernel.dice.sorting import outcome_of
 from rollbook_domain.kernel.model.audience import admits
 from rollbook_domain.kernel.model.errors import Refusal
 from rollbook_domain.kernel.model.events import EventLine
@@ -49,6 +51,8 @@ class Thrown(Struct, frozen=True):
     seeded: bool = False
     reused: tuple[Reused, ...] = ()
     replaces: int | None = None
+    # Given by a forecast, whose faces only stand for the many that have this outcome.
+    sorted_as: str = ""
 
     def as_event(
         self, roll: Roll, number: int, member: str, ruled: Verdict | None, replaces: int | None
@@ -56,6 +60,9 @@ class Thrown(Struct, frozen=True):
         faces, total = self.throw.faces, roll.total(self.throw.value)
         natural = natural_face(self.throw.working, faces) if roll.naturals else None
         verdicts = [judge(target, roll.naturals, natural, total) for target in roll.targets]
+        sorted_as = self.sorted_as
+        if roll.sort and not sorted_as:
+            sorted_as = outcome_of(roll.sort, roll.expression, self.throw)
         return DiceRolled(
             number,
             member,
@@ -76,6 +83,7 @@ class Thrown(Struct, frozen=True):
             reused=self.reused,
             replaces=replaces,
             natural=natural if natural and natural != faces[0] else UNSET,
+            sorted_as=sorted_as,
         )
 
 
@@ -112,9 +120,11 @@ class TableDice:
     def throw(self, roll: Roll, binding: Binding, index: int) -> Thrown:
         if self._entered is not None and (self._by is None or admits(roll.audience, self._by)):
             try:
-                return Thrown(throw(roll.expression, self.faces(roll, binding, index)), "entered")
+                result = throw(roll.expression, self.faces(roll, binding, index))
+                self._rolled_unseen |= roll.hides_targets_from(self._by)
+                return Thrown(result, "entered")
             except BadFaces:
-                # A refusal would now tell how a roll that they may not see has gone.
+                # A refusal would now tell how a roll has gone, whose faces or targets are secret.
                 if not self._rolled_unseen:
                     raise
                 self._taken = len(self._entered)
@@ -138,15 +148,15 @@ class TableDice:
         if self._taken == len(entered):
             raise BadFaces(
                 "too_few_dice",
-                f"`dice` ran out after {len(entered)}: add a d{sides} for the {what}.",
+                f"`dice` ran out after {len(entered)}: add a {die_name(sides)} for the {what}.",
             )
-        face = entered[self._taken]
+        given = entered[self._taken]
         self._taken += 1
-        if not 1 <= face <= sides:
+        if (face := face_of(given, sides)) is None:
             raise BadFaces(
                 "no_such_face",
-                f"Face {self._taken} of `dice` is {face}, but the {what} is on a d{sides}: "
-                f"give 1 to {sides}.",
+                f"Face {self._taken} of `dice` is {as_entered(given)}, but the {what} is on a "
+                f"{die_name(sides)}: give {faces_on(sides)}.",
             )
         return face
 
@@ -232,12 +242,14 @@ class WitnessedDice(TableDice):
 # Real dice: which a command will ask for, and which of the entered faces it did not need.
 
 
-class AskedRoll(Struct, frozen=True):
-    """A roll that takes real dice, with the number of sides of each, in order."""
+class AskedRoll(Struct, frozen=True, omit_defaults=True):
+    """A roll that takes real dice, with the number of sides of each, in order. `fate` has the
+    indexes of those that are Fate dice."""
 
     who: str
     purpose: str
     sides: tuple[int, ...]
+    fate: tuple[int, ...] = ()
 
 
 class NoMoreFaces(Exception):
@@ -256,15 +268,17 @@ class AskingDice:
         if not admits(roll.audience, self._by):
             raise NoMoreFaces
         result = throw(roll.expression, self._face)
-        self.asked.append(AskedRoll(roll.who, roll.purpose, result.sides))
-        if self._short:
+        fate = tuple(sorted(fate_dice(result.working)))
+        self.asked.append(AskedRoll(roll.who, roll.purpose, result.sides, fate))
+        if self._short or roll.hides_targets_from(self._by):
             raise NoMoreFaces
         return Thrown(result, "entered")
 
     def _face(self, sides: int) -> int:
         self._taken += 1
-        if self._taken <= len(self._entered) and 1 <= self._entered[self._taken - 1] <= sides:
-            return self._entered[self._taken - 1]
+        given = self._entered[self._taken - 1 : self._taken]
+        if given and (face := face_of(given[0], sides)):
+            return face
         self._short = True
         # A middling face, which is the least likely to explode or be rolled again.
         return (sides + 1) // 2

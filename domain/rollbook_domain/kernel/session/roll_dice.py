@@ -10,10 +10,10 @@ from rollbook_domain.kernel.decide.needs import Need
 from rollbook_domain.kernel.dice.chat import MOST_REPEATS
 from rollbook_domain.kernel.dice.expression import Expression, Named
 from rollbook_domain.kernel.dice.notation import parse
-from rollbook_domain.kernel.dice.roll import Roll
+from rollbook_domain.kernel.dice.roll import Roll, Target
 from rollbook_domain.kernel.model.audience import EVERYONE, GM_ONLY, Audience, joined_by, narrowed
 from rollbook_domain.kernel.model.errors import Refusal
-from rollbook_domain.kernel.model.values import DiceText, Id, id_of
+from rollbook_domain.kernel.model.values import DiceText, Id, Signed, id_of
 
 
 class Roller(Struct, frozen=True):
@@ -36,7 +36,7 @@ ROLLER: Need[Callable[[Play, str], Roller]] = Need(_nobody)
 class RollDice(Command, frozen=True):
     """Rolls any dice expression, or with `6#` in front rolls it six times. With a `character`, its
     counters, skills and attributes may be terms, as in `1d6*Level`. A secret roll is seen by the
-    roller and the GM."""
+    roller and the GM. Only they learn of a `secret_target`, and whether the total reaches it."""
 
     shown_with_rolls = ("expression", "purpose", "secret", "character")
     listed_under = "dice"
@@ -45,19 +45,24 @@ class RollDice(Command, frozen=True):
     purpose: str | None = None
     secret: bool = False
     character: Annotated[Id, id_of("character")] | None = None
+    secret_target: Signed | None = None
 
     def decide(self, play: Play) -> None:
         roller, dice = self._read(play)
         audience = roller.numbers_known_to if dice.named else roller.known_to
+        screen = joined_by(GM_ONLY, play.actor)
         if self.secret:
-            audience = narrowed(audience, joined_by(GM_ONLY, play.actor))
+            audience = narrowed(audience, screen)
+        needs = () if self.secret_target is None else (Target("at_least", self.secret_target),)
         if dice.repeats > 1:
             play.allow_dice(dice.dice * dice.repeats)
         for count in range(1, dice.repeats + 1):
             words = [f"for {self.purpose}"] * bool(self.purpose)
             words += [f"({count} of {dice.repeats})"] * (dice.repeats > 1)
             who = roller.name, " ".join(words), self.character
-            play.roll(Roll(dice, "dice", *who, audience=audience))
+            play.roll(
+                Roll(dice, "dice", *who, targets=needs, audience=audience, targets_known_to=screen)
+            )
 
     def _read(self, play: Play) -> tuple[Roller, Expression]:
         roller = Roller(play.actor.name)
