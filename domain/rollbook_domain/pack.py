@@ -55,6 +55,7 @@ from rollbook_domain.kernel.model.values import (
     id_of,
 )
 from rollbook_domain.kernel.rulebook.rulebook import Rulebook
+from rollbook_domain.kernel.secrets.commands import KNOWN_PLAYERS
 from rollbook_domain.kernel.session.interventions import declared
 from rollbook_domain.kernel.session.library import Definition, arguments_of
 from rollbook_domain.kernel.session.members import MemberRemoved, keep_seated, seat
@@ -65,6 +66,7 @@ __all__ = [
     "ENTERED_DICE",
     "EVERYONE",
     "GM_ONLY",
+    "KNOWN_PLAYERS",
     "MAX_COUNT",
     "ROLLER",
     "Aggregate",

@@ -45,6 +45,7 @@ _WORKING = frozenset(
         *("CharacterSeen", "CharacterConcealed", "SheetShown", "TimePassedUnseen"),
         *("ConditionModifiersSet", "ConditionTimed", "PowerPointsSpent", "PowerPointsAdjusted"),
         *("RollCalledFor", "CallClosed", "TurnBegan", "OrderSet", "OpenHitsSet", "BlowKept"),
+        *("BlindCallKept", "CallPassedOn", "CheckSkipped", "EffectWithheld"),
         *("DamageWorkedOut", "SpellDefined", "SpellRemoved", "SpellHidden", "SpellShared"),
         *("HiddenSpellsSet", "ProficiencyHidden", "PowerDefined", "PowerEdited", "PowerRemoved"),
         *("UnitsDeployed", "DeploymentFinished", "UnitsMoved", "HandDealt", "WarpCardsDealt"),
@@ -127,7 +128,8 @@ def _bare_roll(roll: DiceRolled) -> RecapLine:
 def _line(event: Event) -> RecapLine | None:
     match event:
         case NoteAdded():
-            return RecapLine("note", event.note if event.whispered_to is None else event.text())
+            narrated = event.whispered_to is None and not event.character
+            return RecapLine("note", event.note if narrated else event.text())
         case OrderSet() if event.timeline_mark() == "fight":
             return RecapLine("fight", "A fight begins.")
         case OrderSet() if event.timeline_mark() == "fight_over":

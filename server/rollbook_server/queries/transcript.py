@@ -28,6 +28,11 @@ Style = Literal["md", "csv"]
 
 # With ":", "@" and the dot of "www." escaped, nothing turns into a link either.
 _MARKUP = re.compile(r"[\\`*_{}\[\]<>#!|~&$:@]|(?<=www)\.", re.IGNORECASE)
+# A web address takes brackets only in pairs, and no stop at its end.
+_ADDRESS = re.compile(
+    r"""(\bhttps?://(?:[.,:;!?'’…*]*(?:[^\s<>"“”«»()\[\].,:;!?'’…*]|\([^\s<>"()]*\)))+)""",
+    re.IGNORECASE,
+)
 SECRETS = "This is the GM’s own recap. It holds secrets."
 _TABLE = Member("", "", "spectator")
 
@@ -145,8 +150,21 @@ def _days(told: Iterable[Passage]) -> Iterator[str]:
                 continue
             between = "\n  - " if is_opening(passage.lines) else " "
             text = between.join(map(markdown, texts_of(passage.lines)))
-            text = f"**{text}**" if isinstance(events[0], NoteAdded) else text
+            text = _note(events[0]) if isinstance(events[0], NoteAdded) else text
             yield f"- `{passage.telling.place}` {text}{' *changed*' if passage.changed else ''}\n"
+
+
+def _note(note: NoteAdded) -> str:
+    """In bold, with its paragraphs and its links, as the rest of an item in a list."""
+    lines = [printable(each).strip() for each in note.text().splitlines()]
+    paragraphs = (each for filled, each in groupby(lines, key=bool) if filled)
+    return "\n\n  ".join(["\\\n  ".join(map(_in_bold, each)) for each in paragraphs])
+
+
+def _in_bold(line: str) -> str:
+    parts = enumerate(_ADDRESS.split(line))
+    marked = [f"<{it}>" if at % 2 else _MARKUP.sub(r"\\\g<0>", it) for at, it in parts]
+    return f"**{''.join(marked)}**"
 
 
 def _sheets(changes: list[tuple[str, str]]) -> Iterator[str]:

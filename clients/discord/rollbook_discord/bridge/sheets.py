@@ -18,10 +18,10 @@ def sheets_named(view: Json, typed: str) -> list[Json]:
 
 
 def sheet_posts(view: Json, member: str, typed: str) -> list[Post]:
-    """With no name, the member's own."""
+    """With no name, the member's own, and any that they have borrowed."""
     found = sheets_named(view, typed)
     if not typed:
-        found = [each for each in found if each["owner"] == member]
+        found = [each for each in found if member in (each["owner"], each.get("borrower"))]
     if not found:
         why = f"There is no character “{typed}”." if typed else "Name a character."
         raise RollbookError("unknown_name", why)
@@ -38,6 +38,7 @@ def _post(sheet: Json, view: Json) -> Post:
     spells = {key: spell["name"] for key, spell in view["spells"].items()}
     parts = {
         "Status": [sheet["status"], *sheet["conditions"]],
+        "Lent to": [view["members"][sheet["borrower"]]["name"]] if "borrower" in sheet else [],
         **{
             label: [f"{sheet[pool]}/{most}"]
             for pool, label in _POOLS.items()

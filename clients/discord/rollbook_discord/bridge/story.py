@@ -1,5 +1,6 @@
 """A stretch of the story, as posts for one reader."""
 
+import re
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
@@ -9,7 +10,13 @@ from rollbook_discord.bridge.chat import Post
 Get = Callable[[str, Json], Awaitable[Any]]
 
 _HEADINGS = {"undo": "Undo", "redo": "Redo", "correction": "Correction", "dropped": "Correction"}
-_MOST_RETOLD = 10
+_MOST_RETOLD, _MOST_LINKS = 10, 5
+# A web address that stands as a word. The group is its host.
+_ADDRESS = re.compile(
+    r"(?<!\S)https?://([a-z0-9.-]*[a-z0-9])(?::\d+)?(?:[/?#][\w%&+,./:;=?@#~-]{0,300}?)?"
+    r"(?=[.,:;!?]*(?!\S))",
+    re.IGNORECASE,
+)
 
 
 async def items_between(get: Get, after: int, last: int) -> list[Json]:
@@ -34,9 +41,22 @@ async def posts_of(get: Get, items: Sequence[Json], case: Callable[[int], str]) 
             lines.append(f"The story in the console has {more} more that changed.")
         rolls = dict.fromkeys(roll for each in told for roll in _rolls(each))
         links = [(f"Roll {roll}", case(roll)) for roll in rolls]
+        if notes := [it["data"]["note"] for it in item["events"] if it["type"] == "NoteAdded"]:
+            lines, links = _note(item["text"], notes[0])
         if item["text"]:
             posts[item["seq"]] = Post(lines, _HEADINGS.get(item["notice"], ""), links=links)
     return posts
+
+
+def _note(text: str, note: str) -> tuple[list[str], list[tuple[str, str]]]:
+    """Its paragraphs and its links. Each later paragraph is marked, so that none can pass for a
+    line of the bot's own."""
+    lines = note.splitlines()
+    first, *later = re.split(r"\n\s*\n", "\n".join(lines).strip())
+    hosts = {each[0]: each[1] for each in _ADDRESS.finditer(note)}
+    links = [(f"Link to {host}", address) for address, host in hosts.items() if len(host) < 100]
+    opening = text.removesuffix(" ".join(lines)) + first
+    return [opening, *[f"¶ {each}" for each in later]], links[:_MOST_LINKS]
 
 
 async def _changed_by(get: Get, correction: Json) -> list[Json]:

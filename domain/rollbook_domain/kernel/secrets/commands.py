@@ -1,7 +1,7 @@
 """The GM lifts the screen: OpenSecrets from a whole fight or evening, and RevealRoll from one
 roll."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Annotated
 
 from msgspec import Struct
@@ -12,10 +12,13 @@ from rollbook_domain.kernel.decide.catalog import known_ids
 from rollbook_domain.kernel.decide.command import Command, Play
 from rollbook_domain.kernel.decide.framing import CommandGiven
 from rollbook_domain.kernel.decide.hooks import Spoiler
+from rollbook_domain.kernel.decide.needs import Need
 from rollbook_domain.kernel.dice.proof import RollsRevealed, SeedKept
 from rollbook_domain.kernel.dice.roll import DiceRolled
+from rollbook_domain.kernel.model.audience import GM_ONLY
 from rollbook_domain.kernel.model.errors import Refusal
 from rollbook_domain.kernel.model.events import EventLine, PublicEvent
+from rollbook_domain.kernel.model.game import Game
 from rollbook_domain.kernel.model.past import check_position
 from rollbook_domain.kernel.model.ranges import holds
 from rollbook_domain.kernel.model.state import State
@@ -36,6 +39,20 @@ _STILL_HIDDEN = (
     "The lines about characters who are still hidden stay sealed. To open those too, give "
     "`hidden: true`."
 )
+
+# The members who play a character, as far as the table knows.
+KNOWN_PLAYERS: Need[Callable[[Game, str], Sequence[str]]] = Need(lambda game, character: ())
+
+
+def _own_up(play: Play, log: LogReader, opener: Opener) -> None:
+    """Marks whom the GM has rolled for behind the screen, which was not said at the time."""
+    members, players_of = play.state.table.members, play.supplied(KNOWN_PLAYERS)
+    for line in opener.lines.values():
+        roll = line.event
+        if not (isinstance(roll, DiceRolled) and roll.character and line.audience == GM_ONLY):
+            continue
+        if members[roll.member].role == "gm":
+            play.act_for(players_of(log.games_around(line)[0], roll.character), roll.who)
 
 
 class SecretsOpened(PublicEvent, frozen=True):
@@ -126,6 +143,7 @@ class OpenSecrets(Command, frozen=True):
         plan = self._plan(play)
         for event in (plan.heading, *plan.reveals):
             play.record(event)
+        _own_up(play, plan.log, plan.opener)
 
     def opens(self, play: Play) -> tuple[str, Opens, str | None]:
         """What the table would be told, all that it would be shown, and how to show more."""
@@ -264,6 +282,7 @@ class RevealRoll(Command, frozen=True):
                 tuple([f"Roll {roll.roll}: {roll.text()}" for roll in rolls]),
             )
         )
+        _own_up(play, log, opener)
 
     def _refusal(self, secret: Spoiler) -> Refusal:
         if secret is HAND_IN_PLAY:

@@ -29,7 +29,7 @@ def _nobody(play: Play, character: str) -> NoReturn:
     raise Refusal("no_such_character", "This table has no characters. Leave out `character`.")
 
 
-# Finds a character by its id, and refuses unless the actor may roll for it.
+# Finds a character by its id, and refuses unless the actor may roll or speak for it.
 ROLLER: Need[Callable[[Play, str], Roller]] = Need(_nobody)
 
 
@@ -67,7 +67,9 @@ class RollDice(Command, frozen=True):
     def _read(self, play: Play) -> tuple[Roller, Expression]:
         roller = Roller(play.actor.name)
         if self.character:
-            roller = play.supplied(ROLLER)(play, self.character)
+            # That the GM has rolled in secret for a player is marked only when the roll is opened.
+            unmarked = self.secret and play.is_gm
+            roller = play.supplied(ROLLER)(play.trial() if unmarked else play, self.character)
         return roller, parse(self.expression, play.limits, names=roller.numbers, repeating=True)
 
     def repeats(self) -> int:

@@ -18,8 +18,8 @@ from rollbook_domain.kernel.session.roll_dice import RollDice
 _ANY = inspect.AnyType()
 _KERNELS_WORDINGS = [
     Wording("roll {expression...}", RollDice, reading="Roll {expression} [for {character}]"),
-    Wording("note {text}", AddNote, reading="Note “{text}”"),
-    Wording("whisper {to} {text}", AddNote, reading="Whisper “{text}” to {to}"),
+    Wording("note {text}", AddNote, reading="Note “{text}” [as {character}]"),
+    Wording("whisper {to} {text}", AddNote, reading="Whisper “{text}” to {to} [as {character}]"),
 ]
 
 

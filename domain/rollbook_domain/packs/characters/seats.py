@@ -1,9 +1,15 @@
-"""No character is played by a seat that is closed."""
+"""Which seats play a character. None that is closed does."""
 
-from rollbook_domain.pack import Game, MemberRemoved, Play, Rewound, reaction
+from rollbook_domain.pack import KNOWN_PLAYERS, Game, MemberRemoved, Play, Rewound, reaction
 from rollbook_domain.packs.characters.aggregates import SHEETS
 from rollbook_domain.packs.characters.loans import end_loan
 from rollbook_domain.packs.characters.secrecy import hand_over
+
+
+@KNOWN_PLAYERS.supplied_by
+def known_players(game: Game, character: str) -> tuple[str, ...]:
+    sheet = game.read(SHEETS).get(character)
+    return sheet.players if sheet and not sheet.hidden else ()
 
 
 # An undo takes back the handing over, but not the removal.

@@ -7,7 +7,8 @@ import { h } from "../ui/dom.js";
 // eslint-disable-next-line no-control-regex
 const LINE_BREAK = /\r\n|[\n-\r\x1c-\x1e\x85\u2028\u2029]/g;
 /** It takes brackets only in pairs, and no stop at its end. */
-const ADDRESS = /(\bhttps?:\/\/(?:[^\s\p{C}<>"“”«»()[\]]|\([^\s\p{C}<>"()]*\))+(?<![.,:;!?'’…*]))/iu;
+const ADDRESS =
+  /(\bhttps?:\/\/(?:[.,:;!?'’…*]*(?:[^\s\p{C}<>"“”«»()[\].,:;!?'’…*]|\([^\s\p{C}<>"()]*\)))+)/iu;
 
 /** Its words are the address itself, so it cannot pass for another. @param {string} address */
 function webLink(address) {
