@@ -51,6 +51,27 @@ async def test_a_whole_fight_is_played_and_told_as_the_story_tells_it(group):
     assert group.count("It is Mira’s turn.") - sum("It is Mira’s turn." in it for it in story) == 1
 
 
+async def test_a_borrower_speaks_in_character_and_rolls_a_blind_check(group):
+    gm, ben = group.gm, group.ben
+    party(group)
+    await gm.does("/play lend mira to ben")
+    assert "Lent to: Ben" in (await ben.types("/sheet")).text
+    await ben.does("/play mira: note Hello")
+    await group.reads("Mira (Ben) says: Hello")
+    ben.seat.give("AddNote", character="mira", text="See https://a.example/map.\n\nRun!")
+    assert (await group.reads("Run!")).text.splitlines()[1:] == [
+        "¶ Run!",
+        "[Link to a.example](<https://a.example/map>)",
+    ]
+    await gm.does("/play ask mira for poison strength=14 blind")
+    asked = await eventually(lambda: [each for each in ben.messages if each.buttons])
+    answer = await ben.presses(asked[0], "Mira rolls a poison save")
+    await group.settles(ben)
+    assert gm.seat.get("/rolls")["rolls"][-1]["member"] == ben.seat.id
+    for each in (answer, *ben.messages, *group.channel):
+        assert "14 or more" not in each.text
+
+
 async def test_a_psychic_phase_is_played_with_no_hand_in_the_channel(group):
     gm, ana, ben = group.gm, group.ana, group.ben
     give = gm.seat.give

@@ -142,15 +142,19 @@ class Dealer:
         fog = {"spell": "fog", "name": "Fog", "cost": one(1, 2)}
         return {
             "AnswerCall": who,
-            "AskForCheck": one(who, {"targets": self.some(CAST)}) | self.check(),
+            "AskForCheck": one(who, {"targets": self.some(CAST)})
+            | self.check()
+            | maybe(blind=True),
             "CallForInitiative": {"combatants": [{"character": it} for it in self.some(CAST)]},
             "CancelCall": who,
             "DefineItem": {"item": one("rope", "key"), "name": one("Rope", "Key", "Cord")}
             | maybe(effect=one(*EFFECTS.values()), description="It hums."),
             "DefineTemplate": template | self.sheet() | {"character": template["template"]},
             "EditCharacter": who | {"by": {"max_hp": one(2, "1d6")}} | maybe(reason="A level"),
+            "EndLoan": whose,
             "GiveItem": on | item | maybe(note="Worn"),
             "ImportLibrary": {"definitions": {"DefineSpell": [fog]}} | maybe(update=True),
+            "LendCharacter": whose | {"to": one(ANA, BEN)},
             "MoveInOrder": whose | maybe(before=one(*CAST)),
             "PassItem": whose | item | {"to": one(*CAST)},
             "RemoveCounter": on | counter,
@@ -208,7 +212,8 @@ class Dealer:
         cases = [{"seq": each.seq} for each in state.table.disputes if not each.ruling]
         return {
             "AddBookmark": {"name": one("Camp", "a/b~c")} | maybe(at=recent),
-            "AddNote": {"text": "Psst."} | maybe(to=self.some([ANA, BEN, WATCHER, "m99"], 2)),
+            "AddNote": {"text": "Psst."}
+            | maybe(to=self.some([ANA, BEN, WATCHER, "m99"], 2), character=one(*CAST)),
             "AssignSide": {"member": one(ANA, BEN, WATCHER), "side": one(*SIDES, None)},
             "BeginEvening": {"title": "The Ford"},
             "Correct": {"command": one(*ids[-6:], "none"), "accept_dropped": one(True, True, False)}

@@ -135,6 +135,13 @@ def additions(ana):
     yield "DefineItem", {"item": "tonic", "name": "Tonic", "effect": {"heal": "1d6"}}
     yield "UseItem", {"character": "tess", "item": "tonic"}, ana.id
     yield "RemoveItem", {"item": "tonic"}
+    yield "AskForCheck", {"targets": ["tess"], "check": "fear", "horror_factor": 9, "blind": True}
+    yield "LendCharacter", {"target": "tess", "to": "m3"}
+    yield "EndLoan", {"target": "tess"}, ana.id
+    yield "AnswerCall", {"character": "tess"}, ana.id
+    yield "AddNote", {"character": "tess", "text": "Who goes there?"}, ana.id
+    yield "CreateCharacter", {"character": "gate", "name": "Gate", "object": True}
+    yield "RollCheck", {"targets": ["tess", "gate"], "check": "psi"}
 
 
 def script(ana):

@@ -77,6 +77,8 @@ def _story(size):
     )
     yield "DefineTemplate", {"template": "a", "name": "Rat", "hp": "1d4"}
     yield "Spawn", {"template": "a"}
+    yield "LendCharacter", {"target": "a", "to": "m3"}
+    yield "EndLoan", {"target": "a"}
     yield "HideCharacter", {"target": "c"}
     yield "RevealCharacter", {"target": "c", "sheet": True}
     yield "VeilCharacter", {"target": "c"}

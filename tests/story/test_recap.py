@@ -7,6 +7,7 @@ from email.message import Message
 from urllib.parse import unquote
 
 import pytest
+from markdown_it import MarkdownIt
 
 from tests.story.asking import story
 from tests.support.server import refusal, rollbook
@@ -99,6 +100,17 @@ def test_users_text_stays_text_in_a_recap(camp):
     page = transcript(camp.ben, evening=3)
     assert "skill \\<u\\> none → 5" in page
     assert not re.search(r"(?<!\\)[<\[]|\n# two", page)
+
+
+def test_a_note_keeps_its_paragraphs_and_its_web_links_in_a_recap(camp):
+    camp.gm.give("BeginEvening", title="Letters")
+    note = "See https://a.example/x_(y).\r\n- b\n\n\n[c](javascript:d) <i> ftp://e.example"
+    camp.ana.give("AddNote", text=note, character="mira")
+    assert MarkdownIt().render(transcript(camp.ben, evening=3)).partition("</code> ")[2] == (
+        '<strong>Mira (Ana) says: See <a href="https://a.example/x_(y)">https://a.example/x_(y)</a>'
+        ".</strong><br />\n<strong>- b</strong></p>\n"
+        "<p><strong>[c](javascript:d) &lt;i&gt; ftp://e.example</strong></p>\n</li>\n</ul>\n"
+    )
 
 
 def test_after_and_before_cut_a_transcript_at_positions(camp):

@@ -49,6 +49,10 @@ class Secret:
         thwart or a counter, or else its power in play."""
         return [*_WARD, Step("Pass", {"side": "blue"}, BEN)][: self.one(1, 2, 3)]
 
+    def at_once(self):
+        """The steps that follow the opening, so that no game lacks them."""
+        return []
+
     def sheet(self, character):
         """What it adds to a character of the opening."""
         return {}
@@ -69,9 +73,13 @@ class Secret:
         return True
 
 
+def _is_an_onlookers(sheet):
+    return not {*ONLOOKERS}.isdisjoint(sheet.players)
+
+
 def _has_foes(state, foes=FOES):
     sheets = state.game.read(SHEETS)
-    return all(each in sheets and sheets[each].owner not in ONLOOKERS for each in foes)
+    return all(each in sheets and not _is_an_onlookers(sheets[each]) for each in foes)
 
 
 class GmNotes(Secret):
@@ -209,6 +217,8 @@ class WhoIsHidden(Secret):
             Step(self.one("RollInitiative", "CallForInitiative"), {"combatants": [shade, *order]}),
             Step("JoinEncounter", {"combatants": [shade]}),
             Step("LeaveEncounter", {"target": "shade"}),
+            Step("AddNote", shade | {"text": "Boo."}),
+            Step("RollCheck", {"targets": ["shade", "brand", "door"], "check": "psi"}),
             Step("MoveInOrder", {"target": "shade"} | self.maybe(before="brand")),
             Step("SetStatus", {"target": "brand", "status": self.one("ok", "unconscious")}),
             *[Step("NextTurn", by=by) for by in (GM, GM, GM, BEN, BEN, ANA)],
@@ -307,7 +317,7 @@ class HiddenSpells(Secret):
 
     def is_kept(self, first, second):
         sheets = first.state.game.read(SHEETS).values()
-        known = any("viperhiss" in it.all_spells and it.owner in ONLOOKERS for it in sheets)
+        known = any("viperhiss" in it.all_spells and _is_an_onlookers(it) for it in sheets)
         shown = [it.event for it in first.lines if it.event.stored_as in may.SHOWN_SPELLS]
         return not known and all(each.spell.id != "viperhiss" for each in shown)
 
@@ -403,6 +413,80 @@ class SecretRolls(Secret):
         return self.allowed if chosen(step.args, 0).get("character") in (None, "mira") else {}
 
 
+class BlindChecks(Secret):
+    """Ben rolls them himself. They are easy in the first twin, and hard in the second."""
+
+    allowed = may.OPENED_ROLLS
+    _ANSWER = Step("AnswerCall", {"character": "brand"}, BEN)
+
+    def _calls(self):
+        number, dice = Either(1, 150), Either("d20", "3d6!")
+        luck = {"modifiers": [{"source": Either("oil", "rust"), "value": Either(90, -90)}]}
+        checks = [
+            {"check": "fear", "horror_factor": number},
+            {"check": "poison", "strength": number},
+            {"check": "custom", "expression": dice, "comparison": "over", "target": number},
+            {"check": "coma", "medical_level": Either(150, 1)},
+            {"check": "statistic", "statistic": "iq", **luck},
+            {"check": "trust", "opponent": "mira", **luck},
+        ]
+        who = {"targets": ["brand", *self.one([], ["spy"], ["ogre", "door"])], "blind": True}
+        return [Step("AskForCheck", who | each) for each in checks]
+
+    def at_once(self):
+        fear, poison, custom, *_ = self._calls()
+        return [fear, poison, custom, self._ANSWER, replace(self._ANSWER, dice=[18, 4])]
+
+    def moves(self, state):
+        return [
+            *self._calls(),
+            *[replace(self._ANSWER, dice=dice) for dice in (None, None, None, [18], [], [99, 4])],
+            replace(self._ANSWER, by=GM),
+            Step("SetStatus", {"target": "brand", "status": self.one("ok", "coma")}),
+            Step("LendCharacter", {"target": "brand", "to": ANA}),
+        ]
+
+
+class RolledForWhom(Secret):
+    """The GM's secret roll is for Ben's character in the first twin, and not in the second."""
+
+    allowed = may.OPENED_ROLLS
+
+    def at_once(self):
+        return self.moves(None)
+
+    def moves(self, state):
+        who = {"character": Either("brand", self.one("mira", "ogre")), "secret": True}
+        return [
+            Step("RollCheck", who | {"check": "psi"}),
+            Step("RollDice", who | {"expression": self.one("d20", "d20+PE")}),
+        ]
+
+
+class AfterALoan(Secret):
+    """What becomes of a veiled character of Ana's, which Ben has borrowed and given back."""
+
+    _ON: ClassVar = {"target": "page"}
+
+    def before(self):
+        page = {"character": "page", "name": "Page", "owner": ANA, "hp": 9, "veiled": True}
+        lend = Step("LendCharacter", self._ON | {"to": BEN})
+        return [Step("CreateCharacter", page), lend, Step("EndLoan", self._ON, ANA)]
+
+    def at_once(self):
+        return self.moves(None)
+
+    def moves(self, state):
+        return [
+            Step("SetNotes", self._ON | {"notes": Either("A prince", "A stable boy")}),
+            Step("GiveItem", self._ON | {"item": Either("Signet", "Broom")}),
+        ]
+
+    def is_kept(self, first, second):
+        page = first.state.game.read(SHEETS).get("page")
+        return page and page.veiled and not _is_an_onlookers(page)
+
+
 class OtherHand(Secret):
     """Red's cards. The turn cannot end, since that opens them."""
 
@@ -441,6 +525,7 @@ class SealedBid(OtherHand):
 
 KINDS = [GmNotes, FoesSheets, FoesNumbers, WhoIsHidden, AnyoneHidden]
 KINDS += [HiddenSpells, Templates, UnfoundItems, Whispers, SecretRolls, OtherHand, SealedBid]
+KINDS += [BlindChecks, RolledForWhom, AfterALoan]
 
 
 def merged(first, second):
@@ -458,6 +543,9 @@ class Several(Secret):
 
     def before(self):
         return [step for each in self.secrets for step in each.before()]
+
+    def at_once(self):
+        return [step for each in self.secrets for step in each.at_once()]
 
     def sheet(self, character):
         sheet = {}

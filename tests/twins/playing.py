@@ -24,6 +24,7 @@ _SEQUELS = {
     "DefineTemplate": "Spawn",
     "GiveItem": "TakeItem",
     "Propose": "DropProposal",
+    "LendCharacter": "EndLoan",
     "SaveAttack": "ForgetAttack",
     "SetCondition": "ClearCondition",
     "SetCounter": "RemoveCounter",
@@ -122,7 +123,7 @@ class Play:
             assert kept or step.type == "RollInitiative", step
         self.twins.opening = False
         self._muster()
-        for step in self.secret.after():
+        for step in [*self.secret.after(), *self.secret.at_once()]:
             self.twins.give(step)
         self._opened = len(self.twins.kept)
 

@@ -138,7 +138,7 @@ def test_a_secret_check_is_for_the_gm_and_whoever_gave_it():
 
 def test_a_secret_check_records_the_same_entries_whichever_way_it_goes():
     def entries(face):
-        table = scene().when(check("tess", **FEAR, secret=True), dice=[face])
+        table = scene().when(check("tess", **FEAR, secret=True), by=ANA, dice=[face])
         return [(type(line.event), line.audience) for line in table.lines]
 
     assert entries(1) == entries(20)

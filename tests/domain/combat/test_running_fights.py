@@ -305,13 +305,12 @@ def test_a_call_lapses_once_it_is_no_longer_wanted(table, command):
     assert table.when(command).view(GM)["calls"] == []
 
 
-def test_a_check_by_several_is_rolled_by_each_or_refused_whole():
-    table = fight(ana={"skills": {"Climb": 50}})
+def test_a_check_by_several_is_rolled_by_each():
+    table = fight()
     fear = do("RollCheck", targets=["ana", "bo"], check="fear", horror_factor=10)
     assert table.preview(fear)["targets"]["bo"]["success"] == "1/2"
     table.when(fear, dice=[15, 4])
     assert [bool(table.character(each).conditions) for each in ("ana", "bo")] == [False, True]
-    table.refuses(check("ana", "skill", skill="climb", targets=["bo"]), "skill_not_known")
     table.refuses(fear, "not_yours", by=ANA)
 
 
