@@ -1,6 +1,8 @@
 """The packs that this server has: the built-in ones, and those that the host has installed."""
 
+import re
 import sys
+from collections import defaultdict
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
@@ -32,7 +34,8 @@ def installed_packs() -> Installed:
         except Exception as error:
             problems.append(_problem(entry, error))
 
-    packs, sources, consoles = [*BUILT_IN], {}, {}
+    packs, sources = [*BUILT_IN], {}
+    sharing: dict[Path, list[str]] = defaultdict(list)
     while found:
         have = {pack.id for pack in packs}
         entry, pack = each = next((e for e in found if have.issuperset(e[1].requires)), found[0])
@@ -44,10 +47,24 @@ def installed_packs() -> Installed:
             continue
         packs.append(pack)
         sources[pack.id] = _source(entry)
-        folder = Path(sys.modules[entry.module].__file__ or "").with_name("console")
-        if (folder / "index.js").is_file():
-            consoles[pack.id] = folder
+        sharing[Path(sys.modules[entry.module].__file__ or "").with_name("console")].append(pack.id)
+    consoles = {
+        id: it for folder, ids in sharing.items() for id, it in _consoles(folder, ids).items()
+    }
     return Installed(Rulebook(packs), sources, consoles, problems)
+
+
+def _consoles(folder: Path, ids: list[str]) -> dict[str, Path]:
+    """The folder of each one's module, for the packs of one Python package. A module that is not
+    in a pack's own folder is for those whose commands or state it names, or else for the first."""
+    own = {id: folder / id for id in ids if (folder / id / "index.js").is_file()}
+    if not (folder / "index.js").is_file():
+        return own
+    others = [id for id in ids if id not in own]
+    scripts = [it for it in folder.rglob("*.js") if not any(map(it.is_relative_to, own.values()))]
+    source = b"".join([each.read_bytes() for each in scripts])
+    named = [id for id in others if re.search(rf"[\"'`]{id}\.(?!js\b|css\b)\w".encode(), source)]
+    return own | dict.fromkeys(named or others[:1], folder)
 
 
 def _load(entry: EntryPoint) -> Pack:

@@ -3,6 +3,7 @@
 import random
 from contextlib import suppress
 
+import msgspec
 import pytest
 from sqlalchemy import delete
 
@@ -86,6 +87,20 @@ def touches(difference, character, value):
     return all(one == other for one, other in pairs)
 
 
+def holds(difference, character, value):
+    """Whether the value is there before or after, and not only what would hold it."""
+
+    def names(part, path):
+        yield path
+        for key, each in part.items() if isinstance(part, dict) else ():
+            yield from names(each, f"{path}.{key}")
+
+    place = difference.path.replace("/", ".").replace("~1", "/").replace("~0", "~")
+    sides = [msgspec.to_builtins(it) for it in (difference.before, difference.after) if it]
+    wanted = f".characters.{character}.{value}.".casefold()
+    return any(f"{it}.".casefold().startswith(wanted) for s in sides for it in names(s, place))
+
+
 def changes_of(differences, character, value):
     own = [it for it in differences if touches(it, character, value)]
     if own or value not in ("hp", "SDC"):
@@ -111,7 +126,12 @@ def test_every_members_history_of_any_value_is_that_of_a_plain_replay(store):
                     if commit.head.seq < before
                     and (changes := changes_of(differences, character, value))
                 ]
-                found = history.sheet_history(log, now, member, character, value, before, limit)
+                asked = log, now, member, character, value, before, limit
+                try:
+                    found = history.sheet_history(*asked)
+                except Refusal:
+                    assert not any(holds(it, character, value) for _, some in plain for it in some)
+                    continue
                 assert [(each.seq, each.changes) for each in found.history] == plain[-limit:]
                 assert found.earlier == (plain[-limit][0] if len(plain) > limit else None)
 

@@ -45,6 +45,10 @@ class SanityLost(MindEvent, frozen=True):
     def edit(self, mind: Mind) -> Mind:
         return replace(mind, sanity=self.sanity)
 
+    def timeline_mark(self) -> Literal["milestone"] | None:
+        """The moment at which a mind breaks."""
+        return "milestone" if self.amount and not self.sanity else None
+
     def text(self) -> str:
         return f"{self.name} loses {self.amount} sanity, and has {self.sanity} left."
 

@@ -1,5 +1,6 @@
 """Each sheet's net change over a stretch of the story."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -10,13 +11,14 @@ from sqlalchemy import func, select
 
 from rollbook_domain.kernel.decide.catalog import known_ids
 from rollbook_domain.kernel.model.events import GameEvent
+from rollbook_domain.kernel.model.game import Game
 from rollbook_domain.kernel.model.ranges import without
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.model.text import as_words
 from rollbook_domain.packs.characters.aggregates import SHEETS
 from rollbook_domain.packs.characters.attributes import LABELS
-from rollbook_domain.packs.characters.state import Sheets
 from rollbook_domain.packs.characters.wording import status_words
+from rollbook_server.builtin.kept import entries_seen, kept_parts, label_of, values_in
 from rollbook_server.projections.story import RETOLD, STORY
 from rollbook_server.queries.story_reader import ALL_SEEING, StoryReader
 from rollbook_server.store.lagging import differing
@@ -32,17 +34,22 @@ _VALUES = {
 
 def net_changes(story: StoryReader, first: int, last: int) -> Iterator[tuple[str, str]]:
     """Each name, with what the member can see to differ between the two ends."""
-    before, after = _sheets_at(story, first - 1), _sheets_at(story, last)
+    before, after = _game_at(story, first - 1), _game_at(story, last)
     spells = known_ids(story.now, story.member, "spell")
-    for key in before | after:
-        old, new = [SHEETS.seen(sheets.get(key), story.member) for sheets in (before, after)]
-        if old == new:
+    kept_before, kept_after = _kept_lines(story, before), _kept_lines(story, after)
+    for key in before.read(SHEETS) | after.read(SHEETS):
+        old, new = [SHEETS.seen(it.read(SHEETS).get(key), story.member) for it in (before, after)]
+        if (old, kept_before.get(key)) == (new, kept_after.get(key)):
             continue
-        was, now = _lines(old, spells), _lines(new, spells)
+        was, now = (
+            _lines(old, spells, kept_before.get(key)),
+            _lines(new, spells, kept_after.get(key)),
+        )
         if not now:
             yield was["name"], "is gone"
         elif not was:
             pools = [f"{label} {now[label]}" for label in _POOLS.values() if now.get(label)]
+            pools += [f"{label} {value}" for label, value in kept_after.get(key, {}).items()]
             yield now["name"], ", ".join(["appears", f"and ends {now['status']}", *pools])
         elif told := [*_differences(was, now)]:
             yield now["name"], "; ".join(told)
@@ -55,15 +62,37 @@ def _differences(was: dict[str, Any], now: dict[str, Any]) -> Iterator[str]:
         old, new = was.get(label, "none"), now.get(label, "none")
         if old != new:
             step = f" ({new - old:+})" if isinstance(old, int) and isinstance(new, int) else ""
-            yield f"{label} {old} → {new}{step.replace('-', '−')}"
+            yield f"{label.rstrip()} {old} → {new}{step.replace('-', '−')}"
 
 
-def _lines(view: object, spells: Mapping[str, str]) -> dict[str, Any]:
+def _kept_lines(story: StoryReader, game: Game) -> dict[str, dict[str, object]]:
+    """What the member sees added packs keep for each character, by the label of each line."""
+    found: dict[str, dict[str, object]] = defaultdict(dict)
+    for part in (parts := kept_parts(story.now)):
+        for character, entry in entries_seen(game, part, story.member).items():
+            for keys, value in values_in(entry).items():
+                if (told := _in_words(value)) != "":
+                    found[character][label_of(part, keys, parts)] = told
+    return found
+
+
+def _in_words(value: object) -> object:
+    if isinstance(value, dict | list | tuple):
+        parts = value.values() if isinstance(value, dict) else value
+        return (" " if isinstance(value, dict) else ", ").join(map(str, map(_in_words, parts)))
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "" if value is None else value
+
+
+def _lines(
+    view: object, spells: Mapping[str, str], kept: dict[str, object] | None
+) -> dict[str, Any]:
     """A sheet as a member sees it, by the label of each line."""
     if view is UNSET:
         return {}
     sheet = msgspec.to_builtins(view)
-    return {
+    lines = {
         **{label: sheet[key] for key, label in _VALUES.items() if key in sheet},
         "status": status_words(sheet["status"], sheet["object"]),
         "conditions": ", ".join(sheet["conditions"]) or "none",
@@ -78,10 +107,12 @@ def _lines(view: object, spells: Mapping[str, str]) -> dict[str, Any]:
         **{f"attack {key}": str(each["damage"]) for key, each in sheet.get("attacks", {}).items()},
         **{f"modifier {each['source']}": each["value"] for each in sheet.get("modifiers", ())},
     }
+    # A pack's label may be one of ours.
+    return lines | {f"{key} " if key in lines else key: it for key, it in (kept or {}).items()}
 
 
-def _sheets_at(story: StoryReader, place: int) -> Sheets:
-    """As the story now has them. The state at that position may since have been corrected."""
+def _game_at(story: StoryReader, place: int) -> Game:
+    """As the story now has it. The state at that position may since have been corrected."""
     base, whole = _last_unrevised(story, place), replace(story, member=ALL_SEEING)
     game = base.game
     for page in whole.pages(base.seq + 1, place):
@@ -89,7 +120,7 @@ def _sheets_at(story: StoryReader, place: int) -> Sheets:
             for each in entries:
                 if isinstance(event := each.line.event, GameEvent):
                     game = event.apply(game)
-    return game.read(SHEETS)
+    return game
 
 
 def _last_unrevised(story: StoryReader, place: int) -> State:

@@ -102,17 +102,19 @@ def _blows(telling: Telling) -> dict[int, Values]:
 POOLS = LaggingProjection(TABLE, _rows)
 
 
-class PoolsAt(Struct, frozen=True):
-    """What the command first given at `seq` left. A null is a pool that it did not set."""
+class PoolsAt(Struct, frozen=True, omit_defaults=True):
+    """What the command first given at `seq` left. A null is a pool that it did not set. `kept` has
+    the numbers of added packs that it changed, by names such as `sanity.minds.sanity`."""
 
     seq: int
     hp: int | None
     sdc: int | None
     power_points: int | None
+    kept: dict[str, int] = {}
 
 
 def pools_of(story: StoryReader, character: str, span: Span) -> list[PoolsAt]:
-    values = [_C[name] for name in PoolsAt.__struct_fields__[1:]]
+    values = [_C[name] for name in PoolsAt.__struct_fields__[1:-1]]
     order = [each.desc() if span.backwards else each for each in (_C.place, _C.seq)]
     mine = select(_C.place, _C.seq, *values).where(
         _C.session_id == story.log.session,

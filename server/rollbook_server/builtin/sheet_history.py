@@ -4,7 +4,7 @@ An index says which blocks of the log changed which values, and in whose sight. 
 only those.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 from typing import Any
 
@@ -14,14 +14,18 @@ from rollbook_domain.kernel.decide.framing import CommandGiven
 from rollbook_domain.kernel.dice.roll import DiceRolled
 from rollbook_domain.kernel.model.aggregates import Aggregate
 from rollbook_domain.kernel.model.audience import admits
+from rollbook_domain.kernel.model.errors import Malformed
 from rollbook_domain.kernel.model.state import State, Timeline
 from rollbook_domain.kernel.model.table import Member
+from rollbook_domain.kernel.model.text import did_you_mean
 from rollbook_domain.kernel.views.changes import Change, differences_at
 from rollbook_domain.kernel.views.patches import Difference
 from rollbook_domain.packs.characters.aggregates import GM_NOTES, SHEETS
 from rollbook_domain.packs.characters.creation import CharacterCreated
 from rollbook_domain.packs.characters.secrecy import CharacterRetired
 from rollbook_domain.packs.characters.state import Character
+from rollbook_domain.packs.characters.view import CharacterView
+from rollbook_server.builtin.kept import entry_seen, kept_parts, values_in
 from rollbook_server.ledger.commits import Commit
 from rollbook_server.live.frames import EventJson
 from rollbook_server.live.updates import events_json
@@ -60,7 +64,7 @@ def _rows(batch: Batch) -> Iterator[Values]:
             yield batch.log.session, topic(character, reader, "within", names[:depth]), block
 
 
-SHEET_CHANGES = LaggingProjection(topic_table("sheet_changes"), _rows)
+SHEET_CHANGES = LaggingProjection(topic_table("sheet_changes"), _rows, version=2)
 
 
 def _with_maximum(value: str | None) -> list[str]:
@@ -95,6 +99,25 @@ def _changed(change: Change) -> Iterator[tuple[str, str, Names]]:
     if was is not now:
         noted = {character for character, _ in was.items() ^ now.items()}
         yield from [(character, _GM.id, _names(GM_NOTES.key)) for character in noted]
+    # Only a pack's view says who sees what, so a reader looks at each such change for themselves.
+    for part in kept_parts(change.after):
+        yield from [(each, _ANYONE.id, _names(part.key)) for each in _kept_changes(change, part)]
+
+
+def _kept_changes(change: Change, part: Aggregate[dict[str, Any]]) -> set[str]:
+    """The ids whose entry has changed, or may have come into someone's sight or left it."""
+    was, now = change.before.game.read(part), change.after.game.read(part)
+    changed = () if was is now else [key for key in was | now if was.get(key) is not now.get(key)]
+    shown = [
+        character
+        for character, old, new in change.items(SHEETS)
+        if character in now and _readers(old) != _readers(new)
+    ]
+    return {key for key in (*changed, *shown) if isinstance(key, str)}
+
+
+def _readers(sheet: Character | None) -> object:
+    return sheet and (sheet.known_to, sheet.sheet_known_to, sheet.gm_and_owner)
 
 
 def _seen(old: Character | None, new: Character | None, reader: Member) -> set[Names]:
@@ -142,14 +165,53 @@ def sheet_history(
     limit: int,
 ) -> SheetHistory:
     """`SHEET_CHANGES` must have reached `now`."""
-    latest_first = _changes_back(log, member, character, value, log.settled(before - 1))
+    kept = [each.key for each in kept_parts(now)]
+    holder = _holder(value, kept) if value else None
+    latest_first = _changes_back(log, member, character, value, kept, log.settled(before - 1))
     # One more than is wanted tells whether there are earlier ones.
     marked = [
         (_sheet_change(commit, now, member, changes), _kinds_about(commit, member, character))
         for commit, changes in islice(latest_first, limit + 1)
     ]
     found = _latest_life(marked[::-1])
+    if value and holder and before > now.seq and len(found) <= limit:
+        _check_held(value, holder, _values_seen(now, member, character, found))
     return SheetHistory(found[-limit:], found[-limit].seq if len(found) > limit else None)
+
+
+def _holder(value: str, kept: list[str]) -> str:
+    """The part of a sheet that is this value, or that holds it."""
+    parts = [*CharacterView.__struct_fields__, GM_NOTES.key, *kept]
+    for part in parts:
+        if f"{value}.".casefold().startswith(f"{part}."):
+            return part
+    hint = did_you_mean(value, {each: each for each in parts})
+    raise _unknown(value, hint or " Ask for one such as `hp` or `counters.Gold`.")
+
+
+def _values_seen(now: State, member: Member, character: str, found: list[SheetChange]) -> set[str]:
+    """The dotted name of each that the member sees now, or in these changes."""
+    game, parts = now.game, kept_parts(now)
+    held: list[tuple[list[str] | None, object]] = [
+        ([], SHEETS.seen(game.read(SHEETS).get(character), member)),
+        *[([each.key], entry_seen(game, each, member, character)) for each in parts],
+    ]
+    for each in [it for change in found for it in change.changes]:
+        within = _within(each.path, character, [part.key for part in parts])
+        held += [(within, each.before), (within, each.after)]
+    return {_dotted([*(at or ()), *keys]) for at, it in held for keys in values_in(it)}
+
+
+def _check_held(value: str, holder: str, seen: set[str]) -> None:
+    """Refuses a name, such as a counter's, that the reader has never seen in what holds it. Of a
+    part that they cannot see at all, nothing is said."""
+    inside = sorted([each for each in seen if each.startswith(_dotted([holder]))])
+    if inside and not any(each.startswith(_dotted([value])) for each in inside):
+        raise _unknown(value, did_you_mean(value, {each[:-1]: each[:-1] for each in inside}))
+
+
+def _unknown(value: str, hint: str) -> Malformed:
+    return Malformed("no_such_value", f"The sheet has no value {value!r}.{hint}")
 
 
 def _kinds_about(commit: Commit, member: Member, character: str) -> set[type]:
@@ -175,7 +237,7 @@ def _latest_life(marked: list[tuple[SheetChange, set[type]]]) -> list[SheetChang
 
 
 def _changes_back(
-    log: StoredLog, member: Member, character: str, value: str | None, last: int
+    log: StoredLog, member: Member, character: str, value: str | None, kept: list[str], last: int
 ) -> Iterator[tuple[Commit, list[Difference]]]:
     """Each commit up to position `last` that this member sees change the value, latest first."""
     topics, end = _topics_asked(character, value, member), last // BLOCK + 1
@@ -185,7 +247,9 @@ def _changes_back(
                 (commit, changes)
                 for commit in _commits_in(log, block, last)
                 if _is_about(commit.change, character)
-                and (changes := _touching(commit.change.differences(member), character, value))
+                and (
+                    changes := _touching(commit.change.differences(member), character, value, kept)
+                )
             ]
             yield from reversed(found)
         end = blocks[-1]
@@ -200,20 +264,35 @@ def _commits_in(log: StoredLog, block: int, last: int) -> Iterator[Commit]:
 def _is_about(change: Change, character: str) -> bool:
     was, now = change.before.game, change.after.game
     parts: list[Aggregate[dict[str, Any]]] = [SHEETS, GM_NOTES]
+    parts += kept_parts(change.after)
     return any(was.read(each).get(character) != now.read(each).get(character) for each in parts)
 
 
-def _touching(differences: list[Difference], character: str, value: str | None) -> list[Difference]:
+def _within(path: str, character: str, kept: list[str]) -> list[str] | None:
+    """The names that lead to this place in the view, if it is part of the character's sheet."""
+    part, *keys = _keys_of(path)
+    if keys[:1] != [character] or part not in (SHEETS.key, GM_NOTES.key, *kept):
+        return None
+    return keys[1:] if part == SHEETS.key else [part, *keys[1:]]
+
+
+def _dotted(keys: Iterable[str]) -> str:
+    return "".join([f"{key}." for key in keys]).casefold()
+
+
+def _touching(
+    differences: list[Difference], character: str, value: str | None, kept: list[str]
+) -> list[Difference]:
     """Those at the value or inside it, and those that add or remove what holds it. Names match in
     any case and may hold dots, as in `skills.W.P. Staff`, so paths are compared as dotted text."""
 
     def touches(path: str, name: str) -> bool:
-        part, *keys = _keys_of(path)
-        if part not in (SHEETS.key, GM_NOTES.key) or keys[:1] != [character]:
+        if (within := _within(path, character, kept)) is None:
             return False
-        within = keys[1:] if part == SHEETS.key else [part]
-        dotted = "".join([f"{key}." for key in within]).casefold()
-        wanted = f"{name}.".casefold() if name else ""
+        dotted, wanted = _dotted(within), _dotted([name] if name else [])
+        # What a pack keeps does not come with the rest of the sheet.
+        if not within and wanted.startswith(tuple([_dotted([each]) for each in kept])):
+            return False
         return dotted.startswith(wanted) or wanted.startswith(dotted)
 
     # A maximum is listed only where it has changed by itself.

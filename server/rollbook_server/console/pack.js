@@ -14,6 +14,7 @@ export { movesOf, movesView } from "./pack-support/legal-moves.js";
 export { answerButton, isLocked } from "./table/answer-buttons.js";
 export { choicesOf, nameOf, own, plainChoices } from "./table/names.js";
 export { changesView } from "./timeline/changes.js";
+export { openHistory } from "./timeline/history.js";
 export { linked } from "./timeline/links.js";
 export { h } from "./ui/dom.js";
 export { explain } from "./ui/failures.js";

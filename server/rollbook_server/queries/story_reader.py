@@ -63,6 +63,14 @@ class StoryReader(Struct, frozen=True):
             yield page
             first = page[-1].place + 1
 
+    def pages_with(self, types: Sequence[str], last: int) -> Iterator[list[Found]]:
+        """From the start, the tellings in which this member may read any such event."""
+        terms = tuple([it for each in types for it in terms_sought(self.member, ("type", each))])
+        first = 1
+        while terms and (page := search(self.log, Sought([terms], first, last, PAGE, False))):
+            yield page
+            first = page[-1].place + 1
+
     def tellings(self, found: Sequence[Found]) -> Iterator[tuple[Found, list[DecodedEntry]]]:
         """Each with its entries, sealed or not."""
         for batch in batched(found):

@@ -13,7 +13,7 @@ from rollbook_domain.kernel.model.state import Asked, State
 from rollbook_domain.kernel.model.table import Member
 from rollbook_domain.kernel.model.values import Stored
 
-TimelineMark = Literal["fight", "fight_over", "correction"]
+TimelineMark = Literal["fight", "fight_over", "milestone", "correction"]
 
 _NAMING = ("character", "attacker", "caster", "target")
 

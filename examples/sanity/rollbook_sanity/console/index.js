@@ -1,14 +1,16 @@
 /** Sanity in the console: a section on each sheet, and a form that reads well. */
 /** @import {PackConsole, Scene} from "/console/pack.js" */
 /** @typedef {{"sanity.minds": Record<string, {sanity: number, most: number, haunting?: string}>}} Parts */
-import { actorButton, actors, h, hint, meter, own } from "/console/pack.js";
+import { actorButton, actors, h, hint, meter, openHistory, own } from "/console/pack.js";
 
 /** @param {Scene<Parts>} scene @param {string} id of the character */
 function mindView(scene, id) {
   const mind = own(scene.state["sanity.minds"], id);
   if (!mind) return actorButton(scene, id, "sanity.SetSanity");
   return [
-    meter("Sanity", mind.sanity, mind.most),
+    meter("Sanity", mind.sanity, mind.most, {
+      why: () => openHistory(scene, id, "sanity.minds.sanity"),
+    }),
     // The server leaves the haunting out for whoever may not know it.
     mind.haunting && hint(`Haunted: ${mind.haunting}`),
     h(".buttons", null,

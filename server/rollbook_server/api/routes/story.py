@@ -19,7 +19,8 @@ from rollbook_server.api.access import (
     story_for,
 )
 from rollbook_server.api.bodies import reply, shaped
-from rollbook_server.builtin.pools import PoolsAt, falls, pools_of
+from rollbook_server.builtin.curves import Pools, curves_of
+from rollbook_server.builtin.pools import falls
 from rollbook_server.builtin.recap import Recap, recap_of
 from rollbook_server.queries.marks import Mark, marks_of
 from rollbook_server.queries.story import Story, StoryFilter, story_page
@@ -35,10 +36,6 @@ _Moment = Annotated[
 
 class Marks(Struct, frozen=True):
     marks: list[Mark]
-
-
-class Pools(Struct, frozen=True):
-    pools: list[PoolsAt]
 
 
 async def _filter(
@@ -111,7 +108,7 @@ async def read_recap(
 @router.get("/story/marks")
 @shaped(gives=Marks)
 async def read_marks(request: Request, seat: Seated, eyes: Eyes) -> Response:
-    """The evenings, fights, bookmarks, falls, disputes and corrections, for a timeline."""
+    """The evenings, fights, bookmarks, falls, milestones, disputes and corrections."""
     story = await story_for(request, seat, eyes)
     return reply(Marks(await seat.in_thread(lambda: marks_of(story, falls(story)))))
 
@@ -127,7 +124,8 @@ async def read_pools(
     before: MaybePosition = None,
     limit: Limit = PAGE,
 ) -> Response:
-    """A character's pools along the story. With `before` alone, the page ends there."""
+    """A character's pools along the story, and the numbers that added packs keep for it. With
+    `before` alone, the page ends there."""
     check_text({"character": character}, services_of(request).limits, dict[str, str])
     story, span = await story_for(request, seat, eyes), Span(after, before, min(limit, PAGE))
-    return reply(Pools(await seat.in_thread(pools_of, story, character, span)))
+    return reply(await seat.in_thread(curves_of, story, character, span))

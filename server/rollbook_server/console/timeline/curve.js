@@ -1,7 +1,8 @@
-/** A character's pools along the story. */
+/** A character's pools along the story, and the numbers that added packs keep for it. */
 /** @import {Table} from "../table/table.js" */
 /** @import {Stretch} from "./stretch.js" */
-/** @typedef {{seq: number} & Record<string, number | null>} Pools */
+/** @typedef {{seq: number, kept?: Record<string, number>} & Record<string, any>} Pools */
+/** @typedef {{pools: Pools[], labels: Record<string, string>}} Curves */
 /** @typedef {[seq: number, value: number][]} Points */
 import { h } from "../ui/dom.js";
 import { hint } from "../ui/widgets.js";
@@ -9,6 +10,8 @@ import { label } from "../ui/words.js";
 import { lane } from "./marks.js";
 
 const POOLS = ["hp", "sdc", "power_points"];
+// So many ways to draw a pack's numbers, which then repeat.
+const STYLES = 4;
 const PAGE = 1000;
 const MOST_PAGES = 10;
 
@@ -20,13 +23,16 @@ const MOST_PAGES = 10;
 export async function fetchPools({ client }, { character, as, before: end }) {
   /** @type {Pools[]} */
   let all = [];
+  /** @type {Curves["labels"]} */
+  const labels = {};
   for (let page = 0; page < MOST_PAGES; page++) {
     const before = all[0]?.seq ?? end;
-    const { pools } = await client.get(`/story/pools/${character}`, { as, before, limit: PAGE });
-    if (pools.length === 0) break;
-    all = [...pools, ...all];
+    const found = await client.get(`/story/pools/${character}`, { as, before, limit: PAGE });
+    if (found.pools.length === 0) break;
+    all = [...found.pools, ...all];
+    Object.assign(labels, found.labels);
   }
-  return all;
+  return { pools: all, labels };
 }
 
 /** From the value that the stretch begins with. @param {Points} points @param {Stretch} stretch */
@@ -34,24 +40,34 @@ function within(points, stretch) {
   return points.slice(Math.max(0, points.findLastIndex(([seq]) => seq <= stretch.from)));
 }
 
-/** @param {Pools[]} pools @param {Stretch} stretch @param {number} at */
-export function curveView(pools, stretch, at) {
-  const curves = POOLS.map((pool) => {
-    const given = pools.filter((each) => each[pool] !== null && each.seq <= stretch.to);
+/** @param {Curves} found @param {Stretch} stretch @param {number} at */
+export function curveView({ pools, labels }, stretch, at) {
+  const drawn = [
+    ...POOLS.map((pool) => ({ pool, words: label(pool), style: pool })),
+    ...Object.entries(labels).map(([pool, words], index) => ({
+      pool,
+      words: words.charAt(0).toUpperCase() + words.slice(1),
+      style: `kept kept-${index % STYLES}`,
+    })),
+  ];
+  const curves = drawn.map((curve) => {
     /** @type {Points} */
-    const points = given.map((each) => [each.seq, Number(each[pool])]);
-    return { pool, points: within(points, stretch) };
+    const points = pools.flatMap((each) => {
+      const value = each[curve.pool] ?? each.kept?.[curve.pool];
+      return value === undefined || each.seq > stretch.to ? [] : [[each.seq, value]];
+    });
+    return { ...curve, points: within(points, stretch) };
   }).filter(({ points }) => points.some(([, value]) => value !== 0));
   if (curves.length === 0) return hint("None of this character’s pools can be seen here.");
   const values = curves.flatMap(({ points }) => points.map(([, value]) => value));
   const [low, high] = [Math.min(0, ...values), Math.max(0, ...values)];
   const y = (/** @type {number} */ value) => (100 * (high - value)) / (high - low);
-  const paths = curves.map(({ pool, points }) => {
+  const paths = curves.map(({ pool, style, points }) => {
     const steps = points.map(([seq, value], index) => {
       const x = 100 * stretch.share(seq);
       return index === 0 ? `M${x} ${y(value)}` : `H${x}V${y(value)}`;
     });
-    return h("path", { key: pool, class: pool, d: `${steps.join("")}H100` });
+    return h("path", { key: pool, class: style, d: `${steps.join("")}H100` });
   });
   const drawing = h("svg",
     {
@@ -63,9 +79,9 @@ export function curveView(pools, stretch, at) {
     h("path.zero", { d: `M0 ${y(0)}H100` }),
     paths,
   );
-  const legend = curves.map(({ pool, points }) =>
-    h("span", { key: pool, class: pool },
-      `${label(pool)} `,
+  const legend = curves.map(({ pool, words, style, points }) =>
+    h("span", { key: pool, class: style },
+      `${words} `,
       h("b", null, points.findLast(([seq]) => seq <= at)?.[1] ?? "–"),
     ),
   );

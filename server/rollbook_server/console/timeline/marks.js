@@ -10,6 +10,7 @@ import { button } from "../ui/widgets.js";
 const PINS = [
   ["bookmark", "mark", "Bookmarks"],
   ["fall", "shatter", "Falls"],
+  ["milestone", "spark", "Milestones"],
   ["dispute", "scales", "Disputes"],
   ["correction", "pen", "Corrections"],
 ];

@@ -10,10 +10,10 @@ import {
   icon,
   meter,
   openCommand,
+  openHistory,
   own,
 } from "/console/pack.js";
 import { plays } from "./loans.js";
-import { openHistory } from "./history.js";
 
 /** The items that a card has buttons for. Where there are more, they go to those with several. */
 const MOST_AT_HAND = 8;

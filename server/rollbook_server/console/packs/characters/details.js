@@ -9,13 +9,13 @@ import {
   hint,
   label,
   openDialog,
+  openHistory,
   own,
   sections,
   signed,
 } from "/console/pack.js";
 import { scoresView } from "./attributes.js";
 import { keeperButton, keptView } from "./belongings.js";
-import { openHistory } from "./history.js";
 import { levelUp } from "./levelling.js";
 
 /** Commands that name the character as their target. */

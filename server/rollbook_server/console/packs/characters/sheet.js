@@ -12,6 +12,7 @@ import {
   label,
   meter,
   nameOf,
+  openHistory,
   own,
   portrait,
   sections,
@@ -22,7 +23,6 @@ import { belongingsView, poolsView } from "./belongings.js";
 import { gameTime } from "./clock.js";
 import { openDetails } from "./details.js";
 import { loanButton } from "./loans.js";
-import { openHistory } from "./history.js";
 
 /** @param {Scene} scene @param {string} id @param {"hp" | "sdc" | "power_points"} pool */
 export function poolView(scene, id, pool) {

@@ -1,19 +1,15 @@
 /** "Why is this number 12?": each change to a sheet, with the command and the roll behind it. */
-/** @import {Json, Scene} from "/console/pack.js" */
-import {
-  badge,
-  button,
-  changesView,
-  commitLines,
-  h,
-  label,
-  linked,
-  nameOf,
-  openCase,
-  openDialog,
-  spaced,
-  whenLoaded,
-} from "/console/pack.js";
+/** @import {Scene} from "../table/table.js" */
+/** @import {Json} from "../table/types.js" */
+import { commitLines } from "../log/lines.js";
+import { openCase } from "../proof/case.js";
+import { nameOf } from "../table/names.js";
+import { h } from "../ui/dom.js";
+import { openDialog } from "../ui/overlays.js";
+import { badge, button, whenLoaded } from "../ui/widgets.js";
+import { label, spaced } from "../ui/words.js";
+import { changesView } from "./changes.js";
+import { linked } from "./links.js";
 
 /** @param {Scene} scene @param {Json} change */
 function changeView({ table, state, viewpoint }, change) {
@@ -32,7 +28,7 @@ function changeView({ table, state, viewpoint }, change) {
 /**
  * @param {Scene} scene in the past, it tells only what was known then
  * @param {string} id
- * @param {string} [value] such as "hp" or "attributes.pe"
+ * @param {string} [value] such as "hp", "attributes.pe" or "sanity.minds.sanity"
  * @param {string} [named] the value's name, where someone has typed it
  */
 export function openHistory(scene, id, value, named) {

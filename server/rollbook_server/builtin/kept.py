@@ -1,0 +1,60 @@
+"""What added packs keep for a character: its entry in each aggregate that is a dict by id.
+
+All of it is read from the aggregate's own view, so it is as secret as its pack makes it.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import msgspec
+from msgspec import UNSET
+
+from rollbook_domain.kernel.decide.catalog import in_play
+from rollbook_domain.kernel.model.aggregates import Aggregate, KeyedAggregate, unseen
+from rollbook_domain.kernel.model.game import Game
+from rollbook_domain.kernel.model.state import State
+from rollbook_domain.kernel.model.table import Member
+
+Keys = tuple[str, ...]
+
+
+def kept_parts(state: State) -> list[Aggregate[dict[str, Any]]]:
+    return [
+        each
+        for pack in in_play(state).packs
+        if not pack.built_in
+        for each in pack.aggregates
+        if isinstance(each.initial, dict) and each.view is not unseen
+    ]
+
+
+def entries_seen(game: Game, part: Aggregate[Any], member: Member) -> Mapping[str, object]:
+    seen = game.through(part.view, part, member)
+    return seen if isinstance(seen, dict) else {}
+
+
+def entry_seen(game: Game, part: Aggregate[Any], member: Member, character: str) -> object:
+    if isinstance(part, KeyedAggregate):
+        return part.seen(game.read(part).get(character), member)
+    return entries_seen(game, part, member).get(character, UNSET)
+
+
+def values_in(entry: object) -> dict[Keys, object]:
+    """Each value that has no named parts, by the names that lead to it."""
+
+    def walk(value: object, keys: Keys) -> Iterator[tuple[Keys, object]]:
+        if value and isinstance(value, dict):
+            for key, each in value.items():
+                yield from walk(each, (*keys, key))
+        else:
+            yield keys, value
+
+    return {} if entry is UNSET else dict(walk(msgspec.to_builtins(entry, str_keys=True), ()))
+
+
+def label_of(part: Aggregate[Any], keys: Keys, parts: list[Aggregate[Any]]) -> str:
+    """Such as "luck points". The aggregate is named only where nothing else would tell."""
+    pack = part.key.partition(".")[0]
+    alone = sum([each.key.startswith(f"{pack}.") for each in parts]) == 1
+    words = [pack, *[part.name] * (not keys or not alone), *keys]
+    return " ".join(dict.fromkeys(words)).replace("_", " ")
