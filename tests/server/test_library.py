@@ -9,8 +9,9 @@ from tests.support.server import ok
 GOBLIN = {"template": "goblin", "name": "Gôblin", "hp": "2d6", "attacks": {"Axe": {"damage": 3}}}
 DOOM = {"spell": "doom", "name": "Doom", "cost": 9, "effect": {"damage": "3d6"}, "hidden": True}
 FOG = {"power": "fog", "name": "Fog", "target_number": 3, "range_cm": 12.5, "description": "Wet."}
-LIBRARY = {"templates": [GOBLIN], "spells": [DOOM], "powers": [FOG]}
-EMPTY = {"templates": [], "spells": [], "powers": []}
+TONIC = {"item": "tonic", "name": "Tonic", "effect": {"heal": "1d6", "cures": ["drowsy"]}}
+LIBRARY = {"templates": [GOBLIN], "items": [TONIC], "spells": [DOOM], "powers": [FOG]}
+EMPTY = {"templates": [], "items": [], "spells": [], "powers": []}
 
 
 def send(gm, file, **params):
@@ -39,20 +40,23 @@ def test_a_library_is_saved_as_it_was_defined_and_taken_in_by_another_table(tabl
     gm.give("DefineTemplate", **GOBLIN, owner=ana.id)
     gm.give("DefineSpell", **DOOM)
     gm.give("DefinePower", **FOG)
+    gm.give("DefineItem", **TONIC)
     assert held(gm) == LIBRARY
     file, (other, player, *_) = gm.request("GET", "/library").content, sqlite_server.new_table()
 
     previewed = ok(send(other, file, preview=True))
-    assert [(each["id"], each["status"]) for each in previewed["entries"]] == [
+    assert sorted([(each["id"], each["status"]) for each in previewed["entries"]]) == [
         ("doom", "new"),
         ("fog", "new"),
         ("goblin", "new"),
+        ("tonic", "new"),
     ]
     assert held(other) == EMPTY
     assert ok(send(other, file)) == previewed
     assert held(other) == LIBRARY
     seen = player.request("GET", "/export").text
     assert ("Fog" in seen, "oom" in seen, "blin" in seen) == (True, False, False)
+    assert "Tonic" not in seen
     other.give("Undo")
     assert held(other) == EMPTY
 
@@ -109,7 +113,7 @@ def test_the_command_carries_nothing_but_definitions(gm):
 
 def test_a_table_takes_the_entries_of_the_packs_that_it_plays(sqlite_server):
     gm = playing(sqlite_server, "psychic")
-    assert "'spells'; 'templates'" in ok(send(gm, LIBRARY))["notes"][0]
+    assert "'templates'" in ok(send(gm, LIBRARY))["notes"][0]
     assert held(gm) == {"powers": [FOG]}
 
 
@@ -134,3 +138,75 @@ def test_a_spell_list_leaves_a_spell_what_its_row_does_not_give(gm):
     gm.give("DefineSpell", **DOOM)
     ok(send(gm, b"Name,Cost\nDOOM,12\n", update=True))
     assert held(gm)["spells"] == [DOOM | {"cost": 12}]
+
+
+@pytest.mark.parametrize("save", [as_csv, as_xlsx])
+def test_a_list_of_items_has_a_column_for_each_part_of_an_effect(gm, save):
+    cells = {
+        "Item": ["Fang", "Salve", "Rope"],
+        "Cost": ["50 gp", "", "2 gp"],
+        "Damage": ["1d6*Level", "", ""],
+        "Heal": ["", "Level*2", ""],
+        "Cures": ["", "poisoned, Sea sick", ""],
+        "Condition": ["poisoned", "salved", ""],
+        "Duration": ["1d4 minutes", "30 sec", ""],
+        "Modifiers": ["-2 to parry and dodge, −1 melee strike", "", ""],
+        "Extra S.D.C.": ["", 5, ""],
+        "Helpless": ["yes", "no", ""],
+        "Damage each round": ["1d4", "", ""],
+        "Heal each round": ["", 1, ""],
+        "Save": ["Poison 14", "none", ""],
+        "Save modifier": [-1, "", ""],
+        "Halves": ["yes", "", ""],
+    }
+    notes = ok(send(gm, save([[*cells], *map(list, zip(*cells.values(), strict=True))])))["notes"]
+    assert notes == ["Not used for items, being a spell’s columns: 'Cost'."]
+    fang, salve, rope = held(gm)["items"]
+    assert fang["effect"] == {
+        **{"damage": "1d6*Level", "condition": "poisoned", "minutes": "1d4", "helpless": True},
+        "modifiers": [
+            {"value": -2, "applies_to": ["parry", "dodge"]},
+            {"value": -1, "applies_to": ["melee_strike"]},
+        ],
+        "damage_each_round": "1d4",
+        "save": {"check": "poison", "target": 14, "modifier": -1, "halves": True},
+    }
+    assert salve["effect"] == {
+        **{"heal": "Level*2", "cures": ["poisoned", "Sea sick"], "condition": "salved"},
+        **{"seconds": 30, "sdc": 5, "heal_each_round": 1},
+    }
+    assert rope == {"item": "rope", "name": "Rope"}
+
+
+def test_a_row_replaces_the_other_form_of_a_save_or_a_duration(gm):
+    lull = {"condition": "drowsy", "minutes": 9, "psi_save": True, "save_modifier": -2}
+    gm.give("DefineSpell", spell="lull", name="Lull", cost=1, effect=lull)
+    rows = b"Name,Kind,Aim,Max targets,Seconds,Save,Save target\nLull,,many,3,2d6,magic,12\n"
+    ok(send(gm, rows + b"Rope,item,,,,,\n", update=True))
+    save = {"check": "magic", "target": 12, "modifier": -2}
+    effect = {"condition": "drowsy", "seconds": "2d6", "save": save}
+    assert held(gm)["spells"] == [
+        {"spell": "lull", "name": "Lull", "cost": 1, "effect": effect, "max_targets": 3}
+    ]
+    assert held(gm)["items"] == [{"item": "rope", "name": "Rope"}]
+
+
+@pytest.mark.parametrize("style", ["csv", "xlsx"])
+def test_a_roster_carries_what_an_attack_spends_and_its_effect(gm, sqlite_server, style):
+    effect = {
+        **{"heal": 1, "cures": ['a, "b"', "c"], "condition": "sick; sore", "seconds": "2d6"},
+        **{"modifiers": [{"value": -2, "applies_to": ["parry", "melee_strike"]}], "damage": 2},
+        **{"helpless": True, "save": {"check": "poison", "target": 14, "halves": True}},
+    }
+    attacks = {
+        "Bow": {"damage": "1d6", "ranged": True, "spends": "Arrows"},
+        "He spends 2": {"damage": 3, "spends": "Darts; ranged", "effect": effect},
+    }
+    gm.give("CreateCharacter", character="imp", name="Imp", hp=5, attacks=attacks)
+    file, other = (
+        gm.request("GET", "/roster", params={"format": style}),
+        sqlite_server.new_table()[0],
+    )
+    ok(other.request("POST", "/roster", content=file.content))
+    saved = [each.get("/state")["state"]["characters"]["imp"]["attacks"] for each in (gm, other)]
+    assert saved[0] == saved[1]

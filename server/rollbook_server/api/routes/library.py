@@ -95,7 +95,7 @@ class LibraryImported(Struct, frozen=True):
 @router.get("/library", tags=["library"])
 @shaped(gives=("application/json",))
 async def export_library(seat: Seated) -> Response:
-    """Every template, spell and power, each as the arguments of the command that defines it."""
+    """Every entry of the library, as the arguments of the command that defines it."""
     seat.require_housekeeper("read the whole library")
     return Response(
         await seat.in_thread(write_library, seat.state, seat.member),
@@ -114,8 +114,9 @@ async def import_library(
     update: bool = False,
     keep: bool = False,
 ) -> Response:
-    """Takes in a library file or a spreadsheet of spells: all of it or none, in one commit.
-    `preview` stores nothing. An entry that differs from the session's own of that id refuses the
+    """Takes in a library file or a spreadsheet of spells or items: all of it or none, in one
+    commit. `preview` stores nothing.
+    An entry that differs from the session's own of that id refuses the
     file, unless `update` replaces the session's or `keep` leaves it."""
     seat.require_housekeeper("import a library")
     if update and keep:

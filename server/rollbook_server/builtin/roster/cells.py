@@ -140,6 +140,7 @@ class Cell(NamedTuple):
     value: object
     # Where a person would look for it: "Row 3, column B ('I.Q.')".
     place: str
+    heading: str = ""
 
     def __str__(self) -> str:
         return f"{self.place}: {quoted(self.value)}"

@@ -5,11 +5,9 @@ import json
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from rollbook_domain.kernel.model.errors import Malformed
 from rollbook_domain.packs.characters import attributes
-from rollbook_domain.packs.characters.state import SavedAttack
 from rollbook_server.builtin.roster.cells import Cell, Headings, NamedItems, Notes, is_blank, tidy
 from rollbook_server.plain_text import printable
 
@@ -115,11 +113,11 @@ class Quotes:
 
 _MOST_ITEMS = 500
 _LONGEST_ITEM = 1_000
-_FLAG = r"ranged|melee|[-+][0-9]{1,9} to (?:hit|strike)"
+ATTACK_FLAG = r"ranged|melee|[-+][0-9]{1,9} to (?:hit|strike)"
 # A comma parts items only where one can end, so "Lore, Demons 40" is one.
 _BETWEEN = re.compile(
     r"[;|\r\n]|(?:(?<=[0-9%)])|(?<=ranged)|(?<=melee)|(?<=to hit)|(?<=level)|(?<=lvl))"
-    rf",(?![0-9]|[^()]{{0,60}}\)| ?(?:{_FLAG})\b(?! \w))",
+    rf",(?![0-9]|[^()]{{0,60}}\)| ?(?:(?:{ATTACK_FLAG})\b(?! \w)|spends |on hit ))",
     re.IGNORECASE,
 )
 _NAME_AND_NUMBER = r"(.+?)(?: ?[:=(–—] ?| - | )([0-9]{1,9})"
@@ -128,12 +126,6 @@ _PERCENTAGE = re.compile(rf"{_NAME_AND_NUMBER} ?%?\)?")
 # Without its own % sign, the number in `Wilk 320 (40%)` is a part of the name.
 _WITH_ASIDE = re.compile(
     rf"{_NAME_AND_NUMBER}(?: ?%\)? ?(?:\([^()]*\)|[-+/] ?[0-9][^,]*)| ?\([-+][^()]*\)| ?\+[0-9]+%?)"
-)
-_PLAIN_DICE = re.compile(r"[0-9dD][-+*/0-9dDxX% ]*")
-_LAST_FLAG = re.compile(rf"[ ,(]{{1,3}}({_FLAG})\)?$", re.IGNORECASE)
-_NAME_AND_DAMAGE = (
-    re.compile(r"(.+?) ?: ?([-0-9(dD\0][^:]*)"),
-    re.compile(r"(.+?) ?[ =(] ?([0-9]*[dD][0-9%][^()]*|[0-9]+)\)?"),
 )
 
 
@@ -179,38 +171,5 @@ def read_percentages(cell: Cell, notes: Notes, listed: NamedItems) -> dict[str, 
     return listed.found
 
 
-def read_attacks(cell: Cell, notes: Notes, listed: NamedItems) -> dict[str, dict[str, Any]]:
-    for entry in list_items(cell):
-        text, traits = _without_flags(entry.masked)
-        parts = next(filter(None, (form.fullmatch(text) for form in _NAME_AND_DAMAGE)), None)
-        try:
-            damage = parts and entry.part(parts[2]).amount(listed.limits)
-        except Malformed:
-            damage = None
-        if parts and damage is not None:
-            entry.add_to(listed, parts[1], {"damage": damage, **traits})
-        else:
-            notes.add("Not used, having no damage as in 'Sword 1d8+2'", str(entry.cell))
-    return listed.found
-
-
-def _without_flags(text: str) -> tuple[str, dict[str, Any]]:
-    traits: dict[str, Any] = {}
-    while flag := _LAST_FLAG.search(text):
-        text, word = text[: flag.start()], flag[1].lower()
-        if word == "ranged":
-            traits["ranged"] = True
-        elif word != "melee":
-            traits["modifiers"] = [{"source": "weapon", "value": int(word.split()[0])}]
-    return text, traits
-
-
 def written_percentages(known: dict[str, int]) -> str:
     return "; ".join([f"{written(name)} {percent}%" for name, percent in known.items()])
-
-
-def written_attack(attack: SavedAttack) -> str:
-    """Its modifiers are summed, as a cell has no room for their sources."""
-    to_hit = sum([each.value for each in attack.modifiers])
-    damage = written(tidy(attack.damage), _PLAIN_DICE)
-    return f"{damage}{' ranged' * attack.ranged}{f' {to_hit:+} to hit' if to_hit else ''}"

@@ -12,6 +12,7 @@ from rollbook_domain.kernel.model.errors import Refusal
 from rollbook_domain.kernel.model.table import Member
 from rollbook_domain.packs.characters.state import Character
 from rollbook_domain.packs.magic.state import Spell
+from rollbook_server.builtin.roster.attacks import written_attack
 from rollbook_server.builtin.roster.belongings import written_belongings
 from rollbook_server.builtin.roster.cells import name_key, quoted, tidy
 from rollbook_server.builtin.roster.columns import (
@@ -19,7 +20,6 @@ from rollbook_server.builtin.roster.columns import (
     DEFENCES,
     HEADINGS,
     written,
-    written_attack,
     written_percentages,
 )
 from rollbook_server.builtin.roster.sheet_updates import Surroundings

@@ -14,6 +14,7 @@ from rollbook_domain.kernel.model.text import id_from
 from rollbook_domain.packs.characters.attributes import Attributes, derived
 from rollbook_domain.packs.characters.state import Character
 from rollbook_domain.packs.magic.state import Spell, SpellKind
+from rollbook_server.builtin.roster.attacks import read_attacks
 from rollbook_server.builtin.roster.belongings import (
     read_conditions,
     read_counters,
@@ -34,7 +35,6 @@ from rollbook_server.builtin.roster.columns import (
     DEFENCES,
     HEADINGS,
     POOLS,
-    read_attacks,
     read_percentages,
 )
 from rollbook_server.builtin.roster.formats import read_file, read_json

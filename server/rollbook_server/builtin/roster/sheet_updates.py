@@ -8,9 +8,9 @@ import msgspec
 from rollbook_domain.kernel.session.library import arguments_of
 from rollbook_domain.packs.characters.roster import RosterChange
 from rollbook_domain.packs.characters.state import Character, Counter, Item, SavedAttack
+from rollbook_server.builtin.roster.attacks import written_attack
 from rollbook_server.builtin.roster.belongings import seconds_left
 from rollbook_server.builtin.roster.cells import Notes, name_key, tidy
-from rollbook_server.builtin.roster.columns import written_attack
 from rollbook_server.plain_text import printable
 
 

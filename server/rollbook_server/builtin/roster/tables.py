@@ -144,6 +144,7 @@ class TableReader:
         self._first: Row | None = None
         self._filled: set[int] = set()
         self._places = {key: column_name(header, at) for key, at in self._columns.items()}
+        self._headings = {key: tidy(header.values[at]) for key, at in self._columns.items()}
         self._skipped = 0
 
     def read(self, rows: Iterable[Row]) -> None:
@@ -228,7 +229,11 @@ class TableReader:
         if self._counts_cells:
             self._check_width(row)
         cells = {
-            key: Cell(row.values[at] if at < len(row.values) else None, self._place(row, key))
+            key: Cell(
+                row.values[at] if at < len(row.values) else None,
+                self._place(row, key),
+                self._headings[key],
+            )
             for key, at in self._columns.items()
         }
         self._listing.add(cells)
