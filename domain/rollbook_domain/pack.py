@@ -3,9 +3,10 @@
 from rollbook_domain.kernel.decide.command import Command, Play, Sent
 from rollbook_domain.kernel.decide.framing import ByHand
 from rollbook_domain.kernel.decide.hooks import Prospect, Spoiler, Unsealing, guard, reaction
-from rollbook_domain.kernel.decide.needs import Need
+from rollbook_domain.kernel.decide.needs import Need, TableRules
 from rollbook_domain.kernel.decide.pack import Pack
 from rollbook_domain.kernel.decide.submission import CommandId
+from rollbook_domain.kernel.decide.withdrawals import Feature
 from rollbook_domain.kernel.decide.wording import OwnNames, Wording
 from rollbook_domain.kernel.dice.deal import EndsTurn, Hand
 from rollbook_domain.kernel.dice.expression import Dice, Expression, Named
@@ -83,6 +84,7 @@ __all__ = [
     "DiceText",
     "EndsTurn",
     "Expression",
+    "Feature",
     "Forbidden",
     "Game",
     "GameEvent",
@@ -122,6 +124,7 @@ __all__ = [
     "Spoiler",
     "State",
     "Stored",
+    "TableRules",
     "Target",
     "Unsealing",
     "Value",

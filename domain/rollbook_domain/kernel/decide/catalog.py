@@ -1,9 +1,10 @@
 """Finds commands and events by name, and says which of them a session plays."""
 
 import difflib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache, partial
-from typing import Any, TypeVar, get_args
+from itertools import combinations
+from typing import Any, TypeVar, cast, get_args
 
 import msgspec
 from msgspec import UNSET
@@ -11,10 +12,13 @@ from msgspec.structs import fields, replace
 
 from rollbook_domain.kernel.decide.command import Command, Play, Rules
 from rollbook_domain.kernel.decide.decoding import NotAChoice, decoded, fault_in
+from rollbook_domain.kernel.decide.needs import Function, Need
 from rollbook_domain.kernel.decide.pack import Pack
+from rollbook_domain.kernel.decide.withdrawals import Feature, Withdrawn, all_of, is_given
+from rollbook_domain.kernel.model.aggregates import Aggregate
 from rollbook_domain.kernel.model.errors import Malformed, Refusal
 from rollbook_domain.kernel.model.events import Event
-from rollbook_domain.kernel.model.game import Game, Options
+from rollbook_domain.kernel.model.game import Game, Option, Options
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.model.table import Member, Table
 from rollbook_domain.kernel.model.values import SideId
@@ -31,9 +35,12 @@ class InPlay(Rules):
         self.missing = [each for each in ids if each not in catalog.packs]
         self.aggregates = [each for each in catalog.aggregates if catalog.pack_of[each] in packs]
         self.options = [each for each in catalog.options if catalog.pack_of[each] in packs]
-        self.sendable = [
+        self.left_out = _left_out(packs, catalog)
+        # With those that are withdrawn.
+        self.commands = [
             each for each in catalog.sendable.values() if catalog.pack_of[each] in packs
         ]
+        self.sendable = [it for it in self.commands if it.stored_as not in self.left_out.commands]
         self.events = {each for each in catalog.events.values() if catalog.pack_of[each] in packs}
         # The aggregates that each pack can read: its own, and those of the packs that it requires.
         self.readable = {
@@ -50,15 +57,28 @@ class InPlay(Rules):
             for each in self.aggregates
             if all(each in pack.skims for pack, read in self.readable.items() if each in read)
         }
-        self.has_sides = any(map(_has_sides, packs[1:]))
+        self.has_sides = any(_has_sides(it) for it in packs[1:] if it.id not in self.left_out.packs)
         self.guards = [each for pack in packs for each in pack.guards]
-        self.supplied = {each.need: each.run for pack in packs for each in pack.supplies}
+        self._supplies = {each.need: each.run for pack in packs for each in pack.supplies}
         self.reactions = [each for pack in packs for each in pack.reactions]
         self.reacted_to = {
             kind for each in self.reactions for kind in self.events if issubclass(kind, each.to)
         }
 
+    def supplied(self, need: Need[Function]) -> Function:
+        return cast(Function, self._supplies.get(need, need.otherwise))
+
+    def withdrawn(self, feature: Feature) -> bool:
+        return feature.name in self.left_out.features
+
+    def given_to(self, aggregate: Aggregate[Any]) -> tuple["InPlay", ...]:
+        """The last arguments of its view and its questions."""
+        return (self,) if aggregate.by_rules else ()
+
     def run_guards(self, play: Play, command: Command) -> None:
+        for path in self.left_out.arguments.get(command.stored_as, ()):
+            if is_given(command, path):
+                raise Refusal("withdrawn", f"This table’s game has no `{path}`. Leave it out.")
         for guard in self.guards:
             if isinstance(command, guard.command):
                 guard.check(play, command)
@@ -81,12 +101,40 @@ class InPlay(Rules):
         if self.missing:
             raise missing_pack(self.missing)
 
+    def require_compatible(self, added: Collection[str]) -> None:
+        """For packs that are being added. None can be taken out again."""
+        for first, last in combinations(self.packs[1:], 2):
+            if last.id not in added or first.id in self._catalog.with_required([last.id]):
+                continue
+            both = {each.need for each in first.supplies}
+            for need in [it.need for it in last.supplies if it.need.sole and it.need in both]:
+                raise Refusal(
+                    "packs_clash",
+                    f"The packs {first.id!r} and {last.id!r} each say {need.sole}, so a table can "
+                    "play only one of them. Start another session for the other.",
+                )
+
     def filled(self, options: Options) -> Options:
         """With the default of each option in play that has not been set."""
         unset = [each for each in self.options if getattr(options, each.field) is UNSET]
         return (
             replace(options, **{each.field: each.default for each in unset}) if unset else options
         )
+
+
+def _left_out(packs: Sequence[Pack], catalog: "Catalog") -> Withdrawn:
+    features = [each for pack in packs for each in pack.withdraws]
+    named = {it for each in features for it in each.packs}
+    whole = [
+        Feature(
+            "",
+            commands=[each.stored_as for each in pack.commands],
+            options=[each.key for each in pack.options],
+        )
+        for pack in catalog.packs.values()
+        if pack.id in named
+    ]
+    return all_of([*features, *whole])
 
 
 def _has_sides(pack: Pack) -> bool:
@@ -154,9 +202,13 @@ class Catalog:
         hint = f"Did you mean {near[0]}?" if near else "They are listed at /openapi.json."
         raise Malformed("unknown_command", f"There is no command {name!r}. {hint}")
 
-    def require_enabled(self, part: object, name: str, in_play: InPlay) -> None:
+    def require_enabled(
+        self, part: type[Command] | Option[Any], name: str, in_play: InPlay
+    ) -> None:
         """`part` is a command's class or an option."""
-        pack = self.pack_of.get(part, self.kernel)
+        pack, out = self.pack_of.get(part, self.kernel), in_play.left_out
+        if part.key in out.options if isinstance(part, Option) else name in out.commands:
+            raise Refusal("withdrawn", f"This table’s game does without {name}.")
         if pack not in in_play.packs:
             raise Refusal(
                 "pack_not_enabled",
@@ -207,5 +259,6 @@ def read_command(
         return decoded(kind.upcast(args), kind)
     except (msgspec.ValidationError, NotAChoice) as error:
         known = partial(known_ids, state, sender) if state and sender else None
-        fault = fault_in(kind.upcast(args), kind, name, error, known, null_omits=True)
+        out = in_play(state).left_out.arguments.get(name, ()) if state else ()
+        fault = fault_in(kind.upcast(args), kind, name, error, known, null_omits=True, unlisted=out)
         raise Malformed("bad_arguments", fault) from None

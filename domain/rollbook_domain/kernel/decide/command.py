@@ -2,14 +2,15 @@
 Each calls the other, so they share a module."""
 
 import copy
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar, Literal, Protocol, Self, TypeVar, cast
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Literal, Protocol, Self, TypeVar
 
 import msgspec
 
 from rollbook_domain.kernel.decide.draft import Draft, Findings, FormerTelling
 from rollbook_domain.kernel.decide.framing import ByHand, Intervention
-from rollbook_domain.kernel.decide.needs import Function, Need
+from rollbook_domain.kernel.decide.needs import Function, Need, TableRules
+from rollbook_domain.kernel.decide.withdrawals import Feature
 from rollbook_domain.kernel.dice.deal import CardsDrawn
 from rollbook_domain.kernel.dice.expression import Expression
 from rollbook_domain.kernel.dice.forecast import PathDice
@@ -181,12 +182,11 @@ def _holds_modifier(value: object, *, within: bool = False) -> bool:
     return within and isinstance(value, int | float) and value != 0
 
 
-class Rules(Protocol):
+class Rules(TableRules, Protocol):
     """What a Play asks of the session's packs. They are made of commands, so `catalog.InPlay`,
     which provides this, stands above this module."""
 
     reacted_to: set[type[Event]]
-    supplied: dict[Need[Any], Callable[..., Any]]
 
     def run_guards(self, play: "Play", command: Command) -> None: ...
 
@@ -280,7 +280,10 @@ class Play:
         return self._draft.state.game.option(option)
 
     def supplied(self, need: Need[Function]) -> Function:
-        return cast(Function, self._rules.supplied.get(need, need.otherwise))
+        return self._rules.supplied(need)
+
+    def withdrawn(self, feature: Feature) -> bool:
+        return self._rules.withdrawn(feature)
 
     # Requiring
 

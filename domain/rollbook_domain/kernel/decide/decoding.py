@@ -1,7 +1,7 @@
 """Decodes a command's arguments, and says in plain words why a request did not decode."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cache
 from typing import Any, TypeVar
 
@@ -91,10 +91,11 @@ def fault_in(
     known: Known | None = None,
     *,
     null_omits: bool = False,
+    unlisted: Collection[str] = (),
 ) -> str:
     """`subject` is what the whole of `value` is called. With `null_omits`, a null field counts as
-    left out."""
-    for fault in _Search(subject, known, null_omits).faults(value, type_of(kind), ""):
+    left out. Fields that are `unlisted` are not suggested."""
+    for fault in _Search(subject, known, null_omits, unlisted).faults(value, type_of(kind), ""):
         return fault
     if str(error).startswith(("Expected `", "Invalid ", "Object ")):
         # An installed pack may use a type that is not known here.
@@ -104,7 +105,10 @@ def fault_in(
 
 
 class _Search:
-    def __init__(self, subject: str, known: Known | None, null_omits: bool) -> None:
+    def __init__(
+        self, subject: str, known: Known | None, null_omits: bool, unlisted: Collection[str]
+    ) -> None:
+        self._unlisted = {path.rpartition(".")[2] for path in unlisted}
         self._subject, self._known, self._null_omits = subject, known, null_omits
 
     def _omitted(self, value: object, kind: inspect.Type) -> bool:
@@ -130,14 +134,15 @@ class _Search:
     ) -> Iterator[str]:
         fields = {each.encode_name: each for each in form.fields}
         whole = _opening(place or self._subject)
-        takes = f" It takes {', '.join(fields) or 'none'}."
+        listed = {name: name for name in fields if name not in self._unlisted}
+        takes = f" It takes {', '.join(listed) or 'none'}."
         for name, item in value.items():
             if name in fields:
                 inside = f"`{name}` of {place}" if place else f"`{name}`"
                 if not self._omitted(item, fields[name].type):
                     yield from self.faults(item, fields[name].type, inside)
             elif form.forbid_unknown_fields and name != form.tag_field:
-                hint = did_you_mean(name, {each: each for each in fields}).replace("'", "`")
+                hint = did_you_mean(name, listed).replace("'", "`")
                 yield f"{whole} has an unknown field `{name[:_LONGEST_QUOTED]}`.{hint}{takes}"
         for name, field in fields.items():
             if field.required and (name not in value or self._omitted(value[name], field.type)):

@@ -9,6 +9,7 @@ from typing import Any
 from rollbook_domain.kernel.decide.command import Command
 from rollbook_domain.kernel.decide.hooks import Guard, ProspectHook, Reaction, SpoilerHook
 from rollbook_domain.kernel.decide.needs import Supply
+from rollbook_domain.kernel.decide.withdrawals import Feature
 from rollbook_domain.kernel.decide.wording import Wording
 from rollbook_domain.kernel.model.aggregates import Aggregate, KeyedAggregate
 from rollbook_domain.kernel.model.errors import PackError
@@ -40,6 +41,7 @@ class Pack:
     its secrets an entry would show, if it were opened. `version` goes into the log, and is
     that of its distribution unless it gives one. `wordings` are shorter ways to type its commands,
     and `acting` says whom a typed line is for, where its giver plays several characters.
+    `withdraws` lists the commands, options and features of other packs that its tables do without.
     """
 
     def __init__(
@@ -62,6 +64,7 @@ class Pack:
         version: str = "",
         wordings: Sequence[Wording] = (),
         acting: Acting | None = None,
+        withdraws: Sequence[type[Command] | Option[Any] | Feature] = (),
     ) -> None:
         for name in (id, *[each.name for each in (*aggregates, *options)]):
             if len(name) > 32 or not _WORD.fullmatch(name):
@@ -78,6 +81,8 @@ class Pack:
         self.prospect = prospect
         self.wordings, self.acting = (*wordings,), acting
         self.kinds, self.spoilers = dict(kinds or {}), spoilers
+
+        self.withdraws = [_as_feature(each, id) for each in withdraws]
 
         self._modules = modules
         defined = self._found = [each for module in modules for each in _defined_in(module)]
@@ -112,6 +117,19 @@ class Pack:
 
     def __repr__(self) -> str:
         return f"<Pack {self.id}>"
+
+
+def _as_feature(part: object, pack: str) -> Feature:
+    if isinstance(part, Feature):
+        return part
+    if isinstance(part, Option):
+        return Feature("", options=[part.key])
+    if isinstance(part, type) and issubclass(part, Command):
+        return Feature("", commands=[part.stored_as])
+    raise PackError(
+        f"The pack {pack!r} cannot withdraw {part!r}. List commands' classes, options and "
+        "features, and unpack a group of them with `*`."
+    )
 
 
 def _defined_in(module: ModuleType | str) -> list[object]:

@@ -109,6 +109,8 @@ class Aggregate(NamedPart, Generic[S]):
     `lens` takes the same states, and says which members see alike, so that a view is made once for
     all of them. Without it, each member's is made by itself.
 
+    With `by_rules`, `view` and `questions` are given the `TableRules` last.
+
     Raise `version` when an event's `apply_to` changes, so that old snapshots are made again.
     """
 
@@ -125,6 +127,7 @@ class Aggregate(NamedPart, Generic[S]):
         lens: Callable[..., Lens] | None = None,
         version: int = 1,
         questions: Callable[..., Iterable[Question]] | None = None,
+        by_rules: bool = False,
     ) -> None:
         if as_known is None and view is not public:
             raise PackError(
@@ -135,7 +138,7 @@ class Aggregate(NamedPart, Generic[S]):
         super().__init__(name)
         self.shape, self.initial, self.version = shape, initial, version
         self.view, self.moves, self.reads = view, moves, tuple(reads)
-        self.questions = questions
+        self.questions, self.by_rules = questions, by_rules
         self.lens = lens or (_all_alike if view is public and not moves else _each_alone)
         self.as_known: Callable[..., S] = as_known or public
 
@@ -159,15 +162,22 @@ class KeyedAggregate(Aggregate[dict[str, Item]]):
         item: type[Item],
         *,
         access: Callable[[Item, Member], Hashable | None],
-        item_view: Callable[[Item, Any], object],
+        item_view: Callable[..., object],
         as_known: Callable[[dict[str, Item], Member], dict[str, Item]],
         outline: Callable[[Item], object] = lambda item: item,
         secret: Callable[[Item], bool] = lambda _: True,
         version: int = 1,
+        by_rules: bool = False,
     ) -> None:
         shape = GenericAlias(dict, (str, item))
         super().__init__(
-            name, shape, initial={}, view=self._all, as_known=as_known, version=version
+            name,
+            shape,
+            initial={},
+            view=self._all,
+            as_known=as_known,
+            version=version,
+            by_rules=by_rules,
         )
         self.access, self.item_view, self.outline = access, item_view, outline
         self.secret = secret
@@ -176,16 +186,20 @@ class KeyedAggregate(Aggregate[dict[str, Item]]):
     def view_shape(self) -> object:
         return GenericAlias(dict, (str, _returned_by(self.item_view)))
 
-    def seen(self, item: Item | None, viewer: Member) -> object:
+    def seen(self, item: Item | None, viewer: Member, rules: object = None) -> object:
         """UNSET for an item that is not there, or not to this member."""
         how = None if item is None else self.access(item, viewer)
-        return UNSET if item is None or how is None else self.item_view(item, how)
+        if how is None:
+            return UNSET
+        return self.item_view(item, how, rules) if self.by_rules else self.item_view(item, how)
 
-    def _all(self, items: dict[str, Item], viewer: Member) -> dict[str, object]:
+    def _all(
+        self, items: dict[str, Item], viewer: Member, rules: object = None
+    ) -> dict[str, object]:
         return {
             key: seen
             for key, item in items.items()
-            if (seen := self.seen(item, viewer)) is not UNSET
+            if (seen := self.seen(item, viewer, rules)) is not UNSET
         }
 
 

@@ -86,9 +86,11 @@ class Game(Value, frozen=True):
             return self
         return replace(self, options=replace(self.options, **{WITNESSES.field: chosen}))
 
-    def through(self, look: Callable[..., S], aggregate: Aggregate[Any], viewer: Member) -> S:
+    def through(
+        self, look: Callable[..., S], aggregate: Aggregate[Any], viewer: Member, *more: object
+    ) -> S:
         """Calls the aggregate's `view`, `as_known` or `moves`."""
-        return look(self.read(aggregate), viewer, *map(self.read, aggregate.reads))
+        return look(self.read(aggregate), viewer, *map(self.read, aggregate.reads), *more)
 
 
 def _shared(part: Any, other: Any) -> Any:

@@ -8,6 +8,7 @@ from typing import Annotated, Any, TypeVar, cast
 from msgspec import UNSET, Meta, UnsetType, defstruct, field
 
 from rollbook_domain.kernel.decide.pack import Pack
+from rollbook_domain.kernel.decide.withdrawals import Withdrawn
 from rollbook_domain.kernel.model.aggregates import Actions, Aggregate, NamedPart, unseen
 from rollbook_domain.kernel.model.game import Game, Option, Options
 from rollbook_domain.kernel.model.state import State
@@ -101,6 +102,7 @@ def view_type(options: type[Options], packs: Sequence[Pack]) -> type[View]:
             ("for_two", _or(ForTwo, UnsetType), UNSET),
             ("proposal", _or(Proposal, UnsetType), UNSET),
             ("shared_log", _or(int, UnsetType), UNSET),
+            ("withdrawn", Withdrawn | UnsetType, UNSET),
             *[(each.field, _or(each.view_shape, UnsetType), _named(each, UNSET)) for each in added],
         ],
     )

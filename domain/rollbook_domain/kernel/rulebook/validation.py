@@ -45,6 +45,7 @@ def check_packs(packs: Sequence[Pack], kernel: Pack) -> None:
                 f"The pack {pack.id!r} misses what is defined below it. Put `Pack(…)` last."
             )
         _check_reads(pack, by_id)
+        _check_withdrawals(pack, kernel)
         for command in pack.commands:
             _check_fields(command, Command)
         for event in pack.events:
@@ -66,6 +67,15 @@ def _check_reads(pack: Pack, by_id: dict[str, Pack]) -> None:
             raise PackError(
                 f"The aggregate {aggregate.key!r} reads {other.key!r}. Add that one's pack to "
                 "`requires`."
+            )
+
+
+def _check_withdrawals(pack: Pack, kernel: Pack) -> None:
+    kept = {kernel.id, *[k.stored_as for k in kernel.commands], *[it.key for it in kernel.options]}
+    for each in pack.withdraws:
+        for name in kept & {*each.packs, *each.commands, *each.arguments, *each.options}:
+            raise PackError(
+                f"The pack {pack.id!r} withdraws {name}, which is no pack's. Every table has it."
             )
 
 

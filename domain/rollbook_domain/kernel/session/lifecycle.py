@@ -139,6 +139,7 @@ class StartSession(Command, frozen=True):
             usual = tuple([each for each in usual if rules.playing((each,)).has_sides])
         packs = rules.with_required(usual if self.packs is UNSET else self.packs)
         playing = rules.playing(packs)
+        playing.require_compatible(packs)
         for option in rules.options:
             if getattr(self.options, option.field) != getattr(play.game.options, option.field):
                 rules.require_enabled(option, f"`{option.key}`", playing)

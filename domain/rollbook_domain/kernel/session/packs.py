@@ -48,4 +48,7 @@ class EnablePack(Command, frozen=True):
         added = tuple([each for each in wanted if each not in old])
         if not added:
             raise Refusal("already_enabled", f"This table already plays {self.pack!r}.")
+        for each in set(added).intersection(in_play(play.state).left_out.packs):
+            raise Refusal("withdrawn", f"This table’s game does without the pack {each!r}.")
+        rules_of(play.state).playing((*old, *added)).require_compatible(added)
         play.record(PacksEnabled((*old, *added), added))

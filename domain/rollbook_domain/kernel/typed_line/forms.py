@@ -126,7 +126,7 @@ def squeezed(verb: str) -> str:
 
 @cache
 def forms_in(playing: InPlay) -> list[Form]:
-    plain = {kind.stored_as: _from_schema(kind) for kind in playing.sendable}
+    plain = {kind.stored_as: _from_schema(kind, playing) for kind in playing.sendable}
     short = [
         Form(
             *(form.command, form.fields, each.verb, {squeezed(each.verb)}, each.parts),
@@ -134,13 +134,15 @@ def forms_in(playing: InPlay) -> list[Form]:
         )
         for each in (*[it for pack in playing.packs for it in pack.wordings], *_KERNELS_WORDINGS)
         if (form := plain.get(each.command.stored_as))
+        if form.fields.keys() >= {*each.args, *[part.argument for part in each.parts]}
     ]
     return [*short, *plain.values()]
 
 
-def _from_schema(command: type[Command]) -> Form:
+def _from_schema(command: type[Command], playing: InPlay) -> Form:
     """Its name, and then the arguments that it needs, in order, and whom it is aimed at."""
-    fields = fields_of(type_of(command))
+    out = playing.left_out.arguments.get(command.stored_as, ())
+    fields = {name: it for name, it in fields_of(type_of(command)).items() if name not in out}
     bare, parts, aim = Form(command, fields, "", set(), ()), [], []
     for at, (name, field) in enumerate(fields.items()):
         if field.required:

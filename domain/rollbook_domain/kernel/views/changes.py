@@ -3,14 +3,14 @@ each once for all who see it alike."""
 
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial
-from itertools import compress, starmap
+from itertools import compress
 from operator import attrgetter, is_not
 from typing import Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from rollbook_domain.kernel.decide.catalog import in_play, rules_of
+from rollbook_domain.kernel.decide.catalog import InPlay, in_play, rules_of
 from rollbook_domain.kernel.decide.pack import Pack
 from rollbook_domain.kernel.model.aggregates import Aggregate, KeyedAggregate, Lens, Move
 from rollbook_domain.kernel.model.state import State
@@ -42,7 +42,7 @@ class Part:
         return self._found[key]
 
 
-def keyed_part(aggregate: KeyedAggregate[Item], items: list[Changed[Item]]) -> Part:
+def keyed_part(aggregate: KeyedAggregate[Item], items: list[Changed[Item]], rules: InPlay) -> Part:
     secret = [
         i for _, old, new in items for i in (old, new) if i is not None and aggregate.secret(i)
     ]
@@ -54,7 +54,9 @@ def keyed_part(aggregate: KeyedAggregate[Item], items: list[Changed[Item]]) -> P
         found: list[Difference] = []
         for key, old, new in items:
             path = pointer(f"/{aggregate.key}", key)
-            diff(aggregate.seen(old, member), aggregate.seen(new, member), path, found)
+            diff(
+                aggregate.seen(old, member, rules), aggregate.seen(new, member, rules), path, found
+            )
         return found
 
     return Part(lens if secret else None, compare)
@@ -199,8 +201,9 @@ class Change:
 
     def _touched(self) -> list[Part]:
         if self._parts is None:
-            self._parts = list(starmap(keyed_part, self._items.items()))
-            skimmed = in_play(self.after).skimmed
+            playing = in_play(self.after)
+            self._parts = [keyed_part(each, items, playing) for each, items in self._items.items()]
+            skimmed = playing.skimmed
             # The rest of a view is left alone by a change that all who read it only skim.
             noticed = {a for a in self._changed if not (a in skimmed and self._keeps_outline(a))}
             options = self.before.game.options is not self.after.game.options

@@ -25,12 +25,16 @@ def may_ask(state: State, aggregate: Aggregate[Any]) -> bool:
 def open_questions(state: State, viewer: Member) -> tuple[OpenQuestion, ...]:
     if viewer.role == "spectator":
         return ()
+    playing = in_play(state)
     return tuple(
         [
             _named(question, each.key, asked_at(state, each.key, viewer))
-            for each in in_play(state).aggregates
+            for each in playing.aggregates
             if each.questions and may_ask(state, each)
-            for question in state.game.through(each.questions, each, viewer)
+            for question in state.game.through(
+                each.questions, each, viewer, *playing.given_to(each)
+            )
+            if not question.commands or {*question.commands}.difference(playing.left_out.commands)
         ]
     )
 

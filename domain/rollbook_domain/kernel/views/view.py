@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from rollbook_domain.kernel.decide.catalog import in_play, rules_of
 from rollbook_domain.kernel.decide.command import Command, Play
+from rollbook_domain.kernel.decide.withdrawals import Withdrawn
 from rollbook_domain.kernel.model.aggregates import (
     Actions,
     Aggregate,
@@ -60,12 +61,19 @@ def view(state: State, member: Member) -> View:
 
 def aggregate_view(state: State, viewer: Member, aggregate: Aggregate[Any]) -> object:
     """An added pack's part is there once it is enabled. Clients rely on the built-in ones."""
-    shown = rules_of(state).pack_of[aggregate].built_in or aggregate in in_play(state).aggregates
-    return state.game.through(aggregate.view, aggregate, viewer) if shown else UNSET
+    playing = in_play(state)
+    if rules_of(state).pack_of[aggregate].built_in or aggregate in playing.aggregates:
+        return state.game.through(aggregate.view, aggregate, viewer, *playing.given_to(aggregate))
+    return UNSET
 
 
 def options_view(state: State) -> Options:
     return in_play(state).filled(state.game.options)
+
+
+def _withdrawn(state: State) -> Withdrawn | UnsetType:
+    playing = in_play(state)
+    return playing.left_out if any(pack.withdraws for pack in playing.packs) else UNSET
 
 
 TABLE_PARTS: dict[str, Callable[[State], object]] = {
@@ -74,6 +82,7 @@ TABLE_PARTS: dict[str, Callable[[State], object]] = {
     "bookmarks": lambda state: state.table.bookmarks,
     "evenings": lambda state: state.table.evenings,
     "packs": lambda state: in_play(state).ids,
+    "withdrawn": _withdrawn,
     "witnesses": lambda state: state.table.witnesses,
     "apps": lambda state: state.table.apps,
     "for_two": lambda state: state.table.for_two or UNSET,
@@ -121,7 +130,9 @@ def actors(state: State, viewer: Member) -> dict[str, tuple[str, ...]]:
 def moves_of(state: State, viewer: Member, aggregate: Aggregate[Any]) -> Iterable[Move]:
     if aggregate.moves is None or viewer.role == "spectator":
         return ()
-    return state.game.through(aggregate.moves, aggregate, viewer)
+    out = in_play(state).left_out.commands
+    moves = state.game.through(aggregate.moves, aggregate, viewer)
+    return [each for each in moves if each.type not in out] if out else moves
 
 
 def as_known(state: State, viewer: Member) -> Game:
