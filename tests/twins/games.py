@@ -49,11 +49,16 @@ def _refused(refusal):
 
 
 class Game:
-    def __init__(self, seeds):
+    def __init__(self, seeds, players=None):
+        """With `players`, it is a table for two."""
         self.seeds, self.state = seeds, RULES.State()
         self.past = MemoryPast(self.state)
         fresh = {"open": "00", "secret": "00", "key": "00"}
         new = {"name": "Twins", "gm": "GM", "options": OPTIONS, "packs": PACKS, "fresh": fresh}
+        if players:
+            two = {"players": players, "packs": ["psychic"], "options": {"entered_dice": "anyone"}}
+            self._serve(HOST, "StartSession", new | two)
+            return
         self._serve(HOST, "StartSession", new)
         for name, role, side in GUESTS:
             self._serve(self.member(GM), "AddMember", {"name": name, "role": role, "side": side})

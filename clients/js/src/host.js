@@ -3,7 +3,7 @@ import { Routes, serverAddress } from "./http.js";
 
 /**
  * @typedef {{session: string, name: string, created_at: string, seq: number, archived: boolean,
- *   key_id: string | null}} Listed
+ *   key_id: string | null, for_two?: boolean}} Listed
  */
 
 /** What the holder of the host key can do, and with a GM's key to its own sessions. */
@@ -55,6 +55,16 @@ export class Host {
    */
   create(name, options, packs = undefined) {
     return this.#routes.json("POST", "", { body: { name, options, packs } });
+  }
+
+  /**
+   * A table with no GM. Its second player takes their seat by issuing it a new token.
+   * @param {string} name
+   * @param {{name: string, side?: string}[]} players
+   * @returns {Promise<Founded & {friend: {member: string, token: string}}>} The first one's seat.
+   */
+  createForTwo(name, players) {
+    return this.#routes.json("POST", "", { body: { name, players } });
   }
 
   /**

@@ -38,6 +38,13 @@ class Host:
         chosen = {} if packs is None else {"packs": list(packs)}
         return await self._found("", {"name": name, "options": options, **chosen})
 
+    async def create_for_two(self, name: str, players: Sequence[Json]) -> tuple[Founded, Founded]:
+        """A table with no GM, for players who each have a `name` and may have a `side`. The
+        second takes their seat by issuing it a new token."""
+        made = await self._routes.json("POST", "", body={"name": name, "players": list(players)})
+        session, friend = made["session"], made["friend"]
+        return Founded(session, made["member"], made["token"]), Founded(session, **friend)
+
     async def import_(self, export: bytes) -> Founded:
         """Stores a GM's export under a new id."""
         return await self._found("/import", export)

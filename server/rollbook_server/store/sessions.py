@@ -5,9 +5,10 @@ import secrets
 from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
+from typing import Any
 
-from msgspec import Struct
-from sqlalchemy import Connection, delete, select, update
+from msgspec import UNSET, Struct, UnsetType
+from sqlalchemy import Connection, Row, delete, exists, select, update
 
 from rollbook_server.ledger.entry import Head
 from rollbook_server.ledger.seeds import Pending
@@ -16,13 +17,20 @@ from rollbook_server.store.paging import PAGE
 from rollbook_server.store.rows import Rows, rows_for
 from rollbook_server.store.schema import (
     checkpoints,
+    events,
     sessions,
     tokens,
 )
 
 _S = sessions.c
 SESSION_ID = re.compile(r"[0-9a-f]{20}")
-_LISTED = select(_S.id, _S.name, _S.created_at, _S.seq, _S.archived_at.is_not(None), _S.key_id)
+# Only a table for two starts by seating a second member.
+_FOR_TWO = exists().where(
+    events.c.session_id == _S.id, events.c.seq == 3, events.c.type == "MemberJoined"
+)
+_LISTED = select(
+    _S.id, _S.name, _S.created_at, _S.seq, _S.archived_at.is_not(None), _S.key_id, _FOR_TWO
+)
 
 
 class Listed(Struct, frozen=True):
@@ -34,6 +42,12 @@ class Listed(Struct, frozen=True):
     seq: int
     archived: bool
     key_id: str | None
+    for_two: bool | UnsetType = UNSET
+
+
+def _listed(row: Row[Any]) -> Listed:
+    session, name, created_at, seq, archived, key_id, for_two = row
+    return Listed(session, name, created_at, seq, archived, key_id, bool(for_two) or UNSET)
 
 
 class Ticket(Struct, frozen=True):
@@ -107,7 +121,7 @@ def list_sessions(source: Source, key_id: str | None = None) -> list[Listed]:
     """All of them, or one key's."""
     query = _LISTED if key_id is None else _LISTED.filter_by(key_id=key_id)
     with source.reading() as connection:
-        return [Listed(*row) for row in connection.execute(query.order_by(_S.created_at, _S.id))]
+        return [_listed(row) for row in connection.execute(query.order_by(_S.created_at, _S.id))]
 
 
 def find_session(source: Source, session: str) -> Listed | None:
@@ -115,7 +129,7 @@ def find_session(source: Source, session: str) -> Listed | None:
         return None
     with source.reading() as connection:
         row = connection.execute(_LISTED.filter_by(id=session)).first()
-    return row and Listed(*row)
+    return row and _listed(row)
 
 
 def change_listing(database: Database, session: str, **columns: str | None) -> None:

@@ -1,5 +1,5 @@
 /** The dialog that gives any command, and shows what it would do first. */
-/** @import {Scene, Table} from "../table/table.js" */
+/** @import {Giving, Scene, Table} from "../table/table.js" */
 /** @import {Json, Preview} from "../table/types.js" */
 /** @import {Content} from "../ui/dom.js" */
 /** @import {Layout} from "./types.js" */
@@ -11,7 +11,9 @@
  * @property {boolean} [unfolded] nothing waits under "More options"
  * @property {Layout} [layout] in place of parts of the command's own
  */
+import { RollbookError } from "/client/index.js";
 import { oddsView } from "../dice/odds.js";
+import { friendAt } from "../seats/for-two.js";
 import { linked } from "../timeline/links.js";
 import { rewindView } from "../timeline/rewind.js";
 import { h } from "../ui/dom.js";
@@ -44,7 +46,7 @@ const REWINDS = ["Undo", "UndoKeepingCorrections", "Redo", "Correct", "RuleOnDis
 const drafts = new WeakMap();
 
 /** @param {Preview} preview */
-function consequencesView({ consequences }) {
+export function consequencesView({ consequences }) {
   return (
     consequences &&
     h("ul.consequences", { "aria-label": "What will happen" },
@@ -115,7 +117,7 @@ class CommandForm {
       const expect = this.#preview.value?.patch ? this.table.seq : undefined;
       const watched = () => Boolean(this.#element?.isConnected);
       const giving = { dice, expect, asked: this.asked, watched };
-      const { unusedDice, unusedCards } = await this.table.give(this.kind.type, args, giving);
+      const { unusedDice, unusedCards } = await this.#giveOrPropose(args, giving);
       close();
       if (unusedDice) notify(`Real dice that were not needed: ${unusedDice.join(", ")}.`);
       if (unusedCards) notify(`Real cards that were not dealt: ${unusedCards.join(", ").replaceAll("_", " ")}.`);
@@ -123,6 +125,15 @@ class CommandForm {
       if (!(error instanceof Handled)) this.#refusal = { about, message: explain(error) };
     }
     this.#sending = false;
+  }
+
+  /** @param {Json} args @param {Giving} giving */
+  #giveOrPropose(args, giving) {
+    const { table, kind } = this;
+    return table.give(kind.type, args, giving).catch((error) => {
+      if (!(error instanceof RollbookError && error.code === "needs_agreement")) throw error;
+      return table.give("Propose", { command: kind.type, args }, { watched: giving.watched });
+    });
   }
 
   /** @param {Element} element */
@@ -231,7 +242,8 @@ class CommandForm {
     const flaws = flawsIn([usual, rare, realDice]);
     const more = h(".fields", null, rare, realDice);
     const { verb, says, wary } = this.layout;
-    const words = typeof verb === "function" ? verb(this.args.peek) : verb;
+    const asks = value?.needs_agreement && `Ask ${friendAt(table)?.name} to agree`;
+    const words = asks || (typeof verb === "function" ? verb(this.args.peek) : verb);
     const about = kind.description.replace(/`([^`]+)`/g, (_, name) => `“${label(name)}”`);
     const previewed = this.#preview.fresh && this.#preview.value !== undefined;
     const pointless = kind.type === "Correct" && Boolean(this.#preview.value?.unchanged);

@@ -65,7 +65,7 @@ export const LAYOUTS = {
   },
   RuleOnDispute: {
     verb: "Give the ruling",
-    when: { ...ROLL_OR_LINE, remedy: (peek) => peek("ruling") !== "upheld" },
+    when: { ...ROLL_OR_LINE, remedy: (peek, { state }) => !state.for_two && peek("ruling") !== "upheld" },
     titles: { remedy: "Also" },
     choices: {
       ruling: () => [
@@ -75,6 +75,7 @@ export const LAYOUTS = {
     },
   },
   SetOptions: { verb: "Save", edits: { now: (state) => state.options } },
+  ShareLog: { verb: "Share it for good" },
   Undo: { more: ["to"], titles: { to: "Back to line" } },
   UndoKeepingCorrections: { verb: "Undo", titles: { to: "Back to line" } },
 };

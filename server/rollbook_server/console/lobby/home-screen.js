@@ -14,7 +14,7 @@ const IS_SAFARI_TAB = "standalone" in navigator && !navigator.standalone;
 /** @type {HTMLLinkElement | undefined} */
 let offered;
 
-/** @param {Required<Seat>} seat */
+/** @param {Seat & {member: string, name: string, title: string}} seat */
 export function offerToInstall({ session, member, token, name, title }) {
   const { origin } = location;
   const manifest = {

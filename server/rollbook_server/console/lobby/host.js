@@ -22,7 +22,7 @@ import { backupsView } from "./backups.js";
 import { KeysPanel } from "./keys.js";
 import { RulesChoice } from "./pack-picker.js";
 import { hostKey, sit } from "./seats.js";
-import { gmSeat, openSessionTools } from "./session-tools.js";
+import { openSessionTools, ownSeat } from "./session-tools.js";
 
 /** @typedef {Awaited<ReturnType<Host["overview"]>>} Overview */
 
@@ -41,6 +41,7 @@ export class HostDesk {
   #keysPanel = new KeysPanel(this.#changed);
   #typedKey = "";
   #name = "";
+  #forTwo = { name: "", you: "", friend: "" };
   #doing = "";
   #failure = "";
 
@@ -79,18 +80,19 @@ export class HostDesk {
 
   /** @param {Host} host @param {Listed} listed @param {Key[] | undefined} keys only the host's */
   #sessionView(host, listed, keys) {
-    const { session, name, created_at: created, seq, key_id: owner } = listed;
+    const { session, name, created_at: created, seq, key_id: owner, for_two: forTwo } = listed;
     const gms = keys?.filter(({ role }) => role === "gm");
     return h("li.member", { key: session, "aria-label": name },
       h("div", null,
         h("b", null, name),
         h("small", null,
           `Begun ${wallTime(created)} · ${counted(seq, "line")}`,
+          forTwo && " · for two",
           gms && owner && ` · ${gms.find(({ id }) => id === owner)?.name ?? "a revoked key"}`,
         ),
       ),
       h(".buttons", null,
-        button("Open as GM", () => this.#enter("Opening…", () => gmSeat(host, session)), "small"),
+        button(forTwo ? "Open your seat" : "Open as GM", () => this.#enter("Opening…", () => ownSeat(host, listed)), "small"),
         button("More…", () => openSessionTools(host, listed, gms ?? [], this.#changed), "small quiet"),
       ),
     );
@@ -109,6 +111,24 @@ export class HostDesk {
       archive.length > 0 && folded(`Archive (${archive.length})`, listOf(archive)),
       dropZone("Import a session: drop a GM’s export here, or click to choose one", (file) =>
         this.#enter("Checking and importing…", () => host.import(file)),
+      ),
+    );
+  }
+
+  /** @param {Host} host */
+  #forTwoView(host) {
+    const asked = this.#forTwo;
+    /** @type {(words: string, key: keyof typeof asked, more: object) => import("../ui/dom.js").Content} */
+    const field = (words, key, more) => labelled(words, input(asked[key], (text) => (asked[key] = text), more));
+    const players = () => [asked.you, asked.friend].map((name) => ({ name: name.trim() }));
+    return panel("Start a table for two", null,
+      hint("A wargame between friends, with no GM. Either of you runs the table, and each sees only their own hand."),
+      form(".fields",
+        () => this.#enter("Laying the table…", () => host.createForTwo(asked.name.trim() || "Battle night", players())),
+        field("Your name", "you", { required: true }),
+        field("Your friend’s name", "friend", { required: true }),
+        field("Call the table", "name", { placeholder: "Battle night" }),
+        submitButton("Lay the table for two"),
       ),
     );
   }
@@ -143,6 +163,7 @@ export class HostDesk {
             submitButton("Start"),
           ),
         ),
+        this.#forTwoView(host),
         this.#doing && callout(this.#doing, ""),
         this.#failure && callout(this.#failure, "bad"),
         this.#sessionsView(host, overview, keys),

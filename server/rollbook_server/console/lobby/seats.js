@@ -1,7 +1,9 @@
 /** The seats that this browser holds, and which of them this tab is in. */
 /**
+ * At a table for two, `invitation` is the token that was traded for this one, and `friend` the
+ * invitation that is yet to be shown.
  * @typedef {{session: string, token: string, member?: string, name?: string, role?: string, title?:
- *   string}} Seat
+ *   string, invitation?: string, friend?: {member: string, token: string}}} Seat
  */
 import { notify } from "../ui/overlays.js";
 import { redraw } from "../ui/screen.js";
@@ -52,13 +54,15 @@ export const linkTo = (/** @type {string} */ address, /** @type {Record<string, 
 
 /**
  * An icon's link also names its member. It cannot change, so a token that is held for them wins.
+ * So does the one for which an invitation was traded.
  * @param {URLSearchParams} fragment
  * @returns {Seat | undefined}
  */
 export function seatIn(fragment) {
   const [session, member, token] = ["session", "member", "token"].map((name) => fragment.get(name));
   if (!session) return undefined;
-  return seatsAt(session).find((seat) => seat.member === member) ?? (token ? { session, token } : undefined);
+  const held = seatsAt(session).find((seat) => seat.member === member || seat.invitation === token);
+  return held ?? (token ? { session, token } : undefined);
 }
 
 /** @type {{session: string, roll: number} | undefined} */

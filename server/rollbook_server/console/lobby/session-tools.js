@@ -12,14 +12,14 @@ import { counted } from "../ui/words.js";
 import { forget, remember, seatsAt, sit } from "./seats.js";
 
 /**
- * A seat that is already held spares the table the notice of a new token, but it may have been
- * renewed from another device since.
+ * The GM's seat, or that of the player who started a table for two. A seat that is already held
+ * spares the table the notice of a new token, but it may have been renewed from another device.
  * @param {Host} host
- * @param {string} session
+ * @param {Listed} listed
  * @returns {Promise<import("./seats.js").Seat>}
  */
-export async function gmSeat(host, session) {
-  for (const held of seatsAt(session).filter(({ role }) => role === "gm")) {
+export async function ownSeat(host, { session, for_two: forTwo }) {
+  for (const held of seatsAt(session).filter(({ role }) => role === (forTwo ? "player" : "gm"))) {
     try {
       await new Rollbook({ url: location.origin, ...held }).get("/events", { limit: 1 });
     } catch (error) {
@@ -34,10 +34,12 @@ export async function gmSeat(host, session) {
 }
 
 /** @param {Host} host @param {Listed} listed */
-async function saveExport(host, { session, name }) {
-  const seat = await gmSeat(host, session);
-  remember({ role: "gm", name: "GM", title: name, ...seat });
-  const response = await new Rollbook({ url: location.origin, ...seat }).fetch("/export");
+async function saveExport(host, listed) {
+  const { session, name, for_two: forTwo } = listed;
+  const seat = await ownSeat(host, listed);
+  remember({ ...(forTwo ? { role: "player" } : { role: "gm", name: "GM" }), title: name, ...seat });
+  const response = await new Rollbook({ url: location.origin, ...seat }).fetch("/export?whole=true");
+  if (response.status === 403) throw new Mistake("First agree with your friend to share the whole log, under Record.");
   if (!response.ok) throw new Mistake(`The export failed: the server answered ${response.status}.`);
   save(fileName(name, session, "export.jsonl"), await response.blob());
 }
@@ -54,6 +56,7 @@ function offerToErase(host, listed, changed) {
     h("p", null,
       `This erases its ${counted(seq, "line")} for good, and its players are told that it is gone. `,
       "Save its export first: you can import that here or on any other server.",
+      listed.for_two && " It goes as far as you two last agreed to share the whole log, under Record.",
     ),
     h(".buttons.end", null,
       button("Cancel", done),
@@ -64,9 +67,11 @@ function offerToErase(host, listed, changed) {
 }
 
 /** @param {Host} host @param {Listed} listed */
-function offerNewLink(host, { session }) {
-  confirmThen("End the GM’s old links",
-    "You get the GM’s seat, and every other link to it stops working at once. The players’ links stay.",
+function offerNewLink(host, { session, for_two: forTwo }) {
+  confirmThen(forTwo ? "End your old links" : "End the GM’s old links",
+    forTwo
+      ? "You get the seat that started this table, and every other link to it stops working at once. Your friend’s link stays."
+      : "You get the GM’s seat, and every other link to it stops working at once. The players’ links stay.",
     "End them and open",
     async () => sit(await host.reopen(session, { keep: false })),
   );
@@ -88,7 +93,7 @@ export function openSessionTools(host, listed, keys, changed) {
       button(archived ? "Take out of the archive" : "Archive", () =>
         (done(), host.archive(session, !archived).finally(changed)),
       ),
-      button("The GM’s link is lost…", () => (done(), offerNewLink(host, listed))),
+      button(listed.for_two ? "Your link is lost…" : "The GM’s link is lost…", () => (done(), offerNewLink(host, listed))),
       button("Erase…", () => (done(), offerToErase(host, listed, changed))),
     ),
     hint("An archived session is only put away in this list. Its links keep working."),

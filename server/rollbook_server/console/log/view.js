@@ -61,11 +61,11 @@ export class LogView {
         ),
         h(".buttons", null,
           action("clock", "See the table as it was", () => this.replay(last)),
-          table.isGm && [
+          table.keepsHouse && [
             action("undo", "Undo to before this…",
               command("Undo", { to: start - 1 }, `Undo to before line ${start}`),
             ),
-            correctable && action("pen", `Correct “${spaced(correctable)}”…`, () => this.#correct(start)),
+            table.isGm && correctable && action("pen", `Correct “${spaced(correctable)}”…`, () => this.#correct(start)),
             action("mark", "Bookmark…",
               command("AddBookmark", { at: last }, `Bookmark line ${last}`),
             ),

@@ -21,7 +21,7 @@ function confirmEnabling(table, { id, title }) {
 
 /** @param {Table} table */
 export function rulesView(table) {
-  const listed = table.isGm ? table.catalog.packs : table.packs;
+  const listed = table.keepsHouse ? table.catalog.packs : table.packs;
   return (
     listed.length > 0 &&
     panel("Rules", null,

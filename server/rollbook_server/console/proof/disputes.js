@@ -35,7 +35,7 @@ export function disputeView(table, dispute, openRoll, live = true) {
         : badge("Awaits a ruling", "warn"),
     ),
     h("blockquote", null, linked(reason)),
-    note && h("p", null, h("b", null, "The GM: "), linked(note)),
+    note && h("p", null, h("b", null, table.state.for_two ? "Agreed: " : "The GM: "), linked(note)),
     lapsed && callout("The GM has since undone this ruling’s remedy."),
     rolls.length > 0 &&
       h("p", null,

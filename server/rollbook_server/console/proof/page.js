@@ -4,6 +4,7 @@
 /** @import {Table} from "../table/table.js" */
 /** @import {Json} from "../table/types.js" */
 import { diceOf } from "../dice/sum.js";
+import { commandButton } from "../forms/command.js";
 import { commitLines } from "../log/lines.js";
 import { fromPacks } from "../pack-support/registry.js";
 import { choicesOf, isKind, nameOf } from "../table/names.js";
@@ -195,6 +196,14 @@ export class RecordPage {
           () => table.download("/export", `${table.you.id}.jsonl`),
           "small primary",
         ),
+        commandButton(table.scene, "ShareLog", "Share the whole log…", { title: "Share the whole log", kind: "small" }),
+        table.state.shared_log &&
+          table.you.role === "player" &&
+          button(
+            [icon("download"), `Save the whole log to line ${table.state.shared_log}`],
+            () => table.download("/export?whole=true", "whole.jsonl"),
+            "small",
+          ),
         button([icon("shield"), "Check the whole log"], () => openLogCheck(table), "small"),
         table.isGm && button([icon("eye"), "Open secrets…"], () => openSecrets(table), "small"),
         button("Check a receipt", () => openFileCheck(table), "small"),

@@ -95,7 +95,8 @@ function showToken(table, name, token) {
 
 /** @param {Table} table */
 function openNewApp(table) {
-  const members = new Set(seated(table).flatMap(({ id, role }) => (role === "player" ? id : [])));
+  const seats = seated(table).filter(({ id }) => table.isGm || id === table.you.id);
+  const members = new Set(seats.flatMap(({ id, role }) => (role === "player" ? id : [])));
   let [name, adding] = ["", false];
   const add = async (/** @type {() => void} */ done) => {
     adding = true;
@@ -109,11 +110,11 @@ function openNewApp(table) {
       labelled("Name", input(name, (text) => (name = text), { required: true })),
       h("fieldset", null,
         h("legend", null, "It may see and act as"),
-        seated(table).map(({ id, name: member }) =>
+        seats.map(({ id, name: member }) =>
           checkbox(member, members.has(id), (on) => (on ? members.add(id) : members.delete(id))),
         ),
       ),
-      hint("Each of them is told, and can shut it out. In a GM’s seat it has all of a GM’s powers."),
+      table.isGm && hint("Each of them is told, and can shut it out. In a GM’s seat it has all of a GM’s powers."),
       h(".buttons.end", null, button("Cancel", done), submitButton("Add", { disabled: adding })),
     ),
   );
@@ -154,9 +155,11 @@ function appView(table, app) {
     h(".buttons", null,
       table.isGm
         ? [button("Its seats", () => openSeats(table, app.id), "small"), button("Revoke", revoke, "small quiet")]
-        : app.members.includes(table.you.id)
-          ? button("Shut it out…", () => shutOut(table, app), "small")
-          : button("Let it in…", () => letIn(table, app), "small"),
+        : table.state.for_two
+          ? table.keepsHouse && button("Revoke", revoke, "small quiet")
+          : app.members.includes(table.you.id)
+            ? button("Shut it out…", () => shutOut(table, app), "small")
+            : button("Let it in…", () => letIn(table, app), "small"),
     ),
   );
 }
@@ -165,9 +168,9 @@ function appView(table, app) {
 export function appsView(table) {
   const apps = appsAt(table);
   return (
-    (table.isGm || apps.length > 0) &&
+    (table.keepsHouse || apps.length > 0) &&
     panel("Apps",
-      table.isGm && button("Add an app", () => openNewApp(table), "small"),
+      table.keepsHouse && button("Add an app", () => openNewApp(table), "small"),
       apps.length > 0
         ? h("ul.members", null, apps.map((app) => appView(table, app)))
         : hint("An app, such as a chat bot, acts for several members with one token."),

@@ -107,7 +107,11 @@ export function openInvitations(table, invitations) {
         invitations.map((invitation) => ticketView(table, invitation)),
       ),
       h(".buttons.apart.unprinted", null,
-        hint("Whoever holds a code holds its seat. You are shown these only this once."),
+        hint(
+          invitations.some(({ member }) => table.state.for_two?.invited.includes(member))
+            ? "Send this to your friend. It works once, and their seat then has a link that you never see."
+            : "Whoever holds a code holds its seat. You are shown these only this once.",
+        ),
         button("Print", () => print(), several ? "primary" : ""),
       ),
     ],

@@ -22,6 +22,7 @@ import {
 } from "../ui/widgets.js";
 import { label, sideName } from "../ui/words.js";
 import { appsView } from "./apps.js";
+import { inviteAgain, isInvited } from "./for-two.js";
 import { openInvitations, openOwnLink, reachWarning } from "./invitation.js";
 
 export class SeatsPage {
@@ -31,6 +32,7 @@ export class SeatsPage {
   /** @param {LiveTable} table */
   constructor(table) {
     this.table = table;
+    if (table.state.for_two) this.#guest.role = "spectator";
   }
 
   /** @param {Member} member @param {boolean} keep its older tokens */
@@ -104,12 +106,14 @@ export class SeatsPage {
   #memberView(member) {
     const { table } = this;
     const { id, name, role, side } = member;
+    const isFriend = !table.isGm && role === "player";
     return h("li.member", { key: id, "aria-label": name },
       portrait(id, name),
       h("div", null,
         h("b", null, name),
         " ",
         id === table.you.id && badge("You", "good"),
+        isInvited(table, id) && badge("Invited", "warn"),
         h("small", null,
           label(role),
           table.hasSides && side && ` · side ${sideName(side)}`,
@@ -117,14 +121,14 @@ export class SeatsPage {
         ),
       ),
       id === table.you.id && button("Show my link", () => openOwnLink(table), "small"),
-      (table.isGm || id === table.you.id) &&
+      (table.keepsHouse || id === table.you.id) &&
         commandButton(table.scene, "RenameMember", "Rename", {
           fixed: { member: id },
           initial: { name },
           title: `Rename ${name}`,
           kind: "small",
         }),
-      table.isGm &&
+      table.keepsHouse &&
         h(".buttons", null,
           id === table.you.id
             ? button(
@@ -133,9 +137,11 @@ export class SeatsPage {
                 "small",
               )
             : [
-                button("New code", () => this.#renew([member]), "small"),
+                isFriend
+                  ? button("New invitation…", () => inviteAgain(table, member), "small")
+                  : button("New code", () => this.#renew([member]), "small"),
                 role === "player" && [
-                  button("Take this seat", () => this.#take(member), "small"),
+                  table.isGm && button("Take this seat", () => this.#take(member), "small"),
                   table.hasSides &&
                     commandButton(table.scene, "AssignSide", "Side", {
                       fixed: { member: id },
@@ -144,7 +150,7 @@ export class SeatsPage {
                       kind: "small",
                     }),
                 ],
-                button("Revoke", () => this.#revoke(member), "small quiet"),
+                !isFriend && button("Revoke", () => this.#revoke(member), "small quiet"),
               ],
         ),
     );
@@ -154,13 +160,13 @@ export class SeatsPage {
     const { table } = this;
     const guest = this.#guest;
     const sides = choicesOf(table.state, "side");
-    return panel("Invite someone", null,
+    return panel(table.isGm ? "Invite someone" : "Invite a spectator", null,
       form(".fields",
         () => this.#invite(),
         labelled("Name",
           input(guest.name, (text) => (guest.name = text), { required: true }),
         ),
-        labelled("Role",
+        table.isGm && labelled("Role",
           select(
             ["player", "spectator", "gm"].map((role) => [role, label(role)]),
             guest.role,
@@ -188,13 +194,13 @@ export class SeatsPage {
     return [
       table.isGm && this.#inviteView(),
       panel("At the table",
-        table.isGm && [
+        table.keepsHouse && [
           commandButton(table.scene, "RenameSession", "Rename the session", {
             initial: { name: table.client.session.name },
             title: "Rename the session",
             kind: "small",
           }),
-          others.length > 0 && button("Fresh codes for next week", () => this.#renew(others), "small"),
+          table.isGm && others.length > 0 && button("Fresh codes for next week", () => this.#renew(others), "small"),
         ],
         h("ul.members", null,
           members.map((member) => this.#memberView(member)),
@@ -205,6 +211,7 @@ export class SeatsPage {
             held.map((seat) => button(`${seat.name}’s seat`, () => sit(seat), "small")),
           ),
       ),
+      table.keepsHouse && !table.isGm && this.#inviteView(),
       table.tokens.view(),
       appsView(table),
       rulesView(table),

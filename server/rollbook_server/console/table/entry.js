@@ -6,6 +6,8 @@ import { fetchCatalog, published } from "../forms/catalog.js";
 import { offerToInstall } from "../lobby/home-screen.js";
 import { forget, remember, seats, sit, takeLinkedRoll } from "../lobby/seats.js";
 import { openCase } from "../proof/case.js";
+import { friendsSeat, isInvited, notYoursView, takeSeat } from "../seats/for-two.js";
+import { openInvitations } from "../seats/invitation.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { closeDialogs } from "../ui/overlays.js";
@@ -21,6 +23,8 @@ const leave = (kind) => button("Go to the lobby", () => sit(false), kind);
 /** @param {Table | undefined} table */
 function reason(table) {
   const error = table?.client.error;
+  const own = !error && table?.online && isInvited(table, table.you.id) && friendsSeat(table);
+  if (table && own) return notYoursView(table, own);
   if (!error)
     return emptyState("die", "Finding your seat…",
       "If the server is away, this keeps trying by itself.",
@@ -34,7 +38,7 @@ function reason(table) {
     );
   if (error.code !== "missing_pack")
     return emptyState("lock", "This link no longer opens a seat",
-      "It has been revoked or replaced. Ask your GM for a new code.",
+      "It has been revoked, replaced or used up. Ask your GM, or the friend who invited you, for a new one.",
       leave("primary"),
     );
   return emptyState("book", "This table needs rules that the server lacks",
@@ -61,11 +65,16 @@ export class Visit {
   #shell;
   /** @type {Seat | undefined} */
   #kept;
+  /** @type {Seat["friend"]} */
+  #friend;
   #over = false;
 
   /** @param {Seat} seat */
   constructor(seat) {
-    this.seat = seat;
+    const { friend, ...own } = seat;
+    [this.seat, this.#friend] = [own, friend];
+    // An invitation is shown once, and not again after a reload.
+    if (friend) sit(own);
     void attempt(() => this.#arrive());
   }
 
@@ -81,6 +90,7 @@ export class Visit {
       if (error instanceof RollbookError) return;
       throw error;
     }
+    if (isInvited(table, table.you.id)) return friendsSeat(table) ? undefined : takeSeat(table);
     await table.rules.follow();
     if (this.#over) return;
     this.#keepSeat(table);
@@ -88,6 +98,7 @@ export class Visit {
     table.news.resume();
     table.outgoing.resume();
     this.#shell = new Shell(table);
+    if (this.#friend) openInvitations(table, [this.#friend]);
   }
 
   /** Once, and again whenever the seat or the session is renamed. @param {LiveTable} table */

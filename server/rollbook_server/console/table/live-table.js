@@ -85,6 +85,11 @@ export class LiveTable {
     return this.you.role === "gm";
   }
 
+  /** A GM does, and so does each player at a table for two. */
+  get keepsHouse() {
+    return this.isGm || (this.you.role === "player" && Boolean(this.state.for_two));
+  }
+
   get online() {
     return this.client.status === "online";
   }

@@ -19,7 +19,7 @@ function namesIn(state, value) {
 }
 
 /** @param {State} state @param {string} type @param {Json} args */
-function wordsFor(state, type, args) {
+export function wordsFor(state, type, args) {
   const move = state.actions.moves.find(
     (each) =>
       each.type === type && Object.entries(each.args).every(([name, is]) => args[name] === is),

@@ -52,7 +52,7 @@ function barView(table) {
     h(".buttons.play-tools", null,
       sections(table.scene, "bar"),
       you.role !== "spectator" && undoButton(table),
-      table.isGm && iconButton("redo", "Redo", open("Redo"), { disabled: !client.rewinds.redo }),
+      table.keepsHouse && iconButton("redo", "Redo", open("Redo"), { disabled: !client.rewinds.redo }),
       you.role !== "spectator" && button([icon("commands"), "Commands"], () => openPalette(table)),
       you.role === "spectator" && button("Compact view", () => compact.set(true)),
       gmSeat && button("Back to the GM’s seat", () => sit(gmSeat)),
@@ -144,7 +144,7 @@ export class Shell {
 
   #bareTable() {
     return emptyState("die", "Dice and notes", "This table plays by no rules but its own.",
-      this.table.isGm && button("Choose rules", () => this.#show("Seats")),
+      this.table.keepsHouse && button("Choose rules", () => this.#show("Seats")),
     );
   }
 

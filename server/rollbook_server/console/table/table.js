@@ -23,6 +23,7 @@
  * @property {number} connections
  * @property {string} version
  * @property {boolean} isGm
+ * @property {boolean} keepsHouse
  * @property {boolean} online
  * @property {boolean} answering
  * @property {boolean} hasSides

@@ -10,6 +10,8 @@
  *
  * @typedef {{seq: number, roll: number | null, member: string, reason: string, opened_at: number, ruling: string | null, note: string | null, remedy: string | null}} Dispute
  *
+ * @typedef {{member: string, command: string, args: Json}} Proposal
+ *
  * @typedef {Kernel & Json} State each pack adds its parts
  * @typedef {object} Kernel
  * @property {string[]} packs
@@ -19,6 +21,9 @@
  * @property {Record<string, number>} bookmarks
  * @property {{number: number, title: string, at: number}[]} evenings
  * @property {Record<string, {id: string, name: string, members: string[], shut_out: string[]}>} apps
+ * @property {{invited: string[]}} [for_two]
+ * @property {Proposal} [proposal]
+ * @property {number} [shared_log]
  * @property {Actions} actions
  *
  * @typedef {{seq: number, sealed?: boolean, time: string, member: string, command: string, type: string, data: Json, text: string, undone?: boolean, retold?: boolean}} LogEvent a sealed one has only its `seq`
@@ -50,5 +55,6 @@
  * @property {{who: string, purpose: string, sides: number[]}[]} [rolls]
  * @property {number[]} [unused_dice]
  * @property {Json} [opens]
+ * @property {boolean} [needs_agreement]
  */
 export {};

@@ -2,9 +2,11 @@
 /** @import {LiveTable} from "./live-table.js" */
 import { witnessWarnings } from "../proof/witnesses.js";
 import { appWarning } from "../seats/apps.js";
+import { invitationWarning } from "../seats/for-two.js";
 import { linked } from "../timeline/links.js";
 import { h } from "../ui/dom.js";
 import { button, folded } from "../ui/widgets.js";
+import { proposalWarning } from "./proposal.js";
 
 /** @param {LiveTable} table */
 export function warningsView(table) {
@@ -31,6 +33,8 @@ export function warningsView(table) {
     witnessWarnings(table),
     table.tokens.warning(),
     appWarning(table),
+    invitationWarning(table),
+    proposalWarning(table),
     table.secretsOffer.view(),
     keyChange &&
       h(".warning", null,

@@ -91,11 +91,11 @@ export class TimelinePage {
         { disabled: seq >= table.seq },
       ),
       button([icon("redo"), "Redo…"], open("Redo"), "", { disabled: !table.client.rewinds.redo }),
-      button([icon("pen"), "Correct…"], async () => {
+      table.isGm && button([icon("pen"), "Correct…"], async () => {
         const [picked] = await correctableUpTo(table, seq, 1);
         open("Correct", { initial: { command: { picked } } })();
       }),
-      button([icon("fork"), "Fork from here…"], () => openFork(table, seq)),
+      table.isGm && button([icon("fork"), "Fork from here…"], () => openFork(table, seq)),
       commandButton(table.scene, "AddBookmark", [icon("mark"), "Bookmark…"], {
         fixed: { at: seq },
         title: `Bookmark line ${seq}`,
@@ -167,7 +167,7 @@ export class TimelinePage {
         finding.view(),
         this.#controls(scene),
         corrected.notice,
-        table.isGm && moment && this.#powers(moment.seq),
+        table.keepsHouse && moment && this.#powers(moment.seq),
         finding.eveningTools(as),
       ),
       h(".reading", null, h(".segments", null, parts), finding.searchBox()),

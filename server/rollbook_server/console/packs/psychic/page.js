@@ -91,8 +91,8 @@ export class BattlePage {
     const { battle } = state;
     this.#scene = scene;
     if (!battle) {
-      const words = table.isGm
-        ? "Name two sides, define their powers, and deploy their units."
+      const words = table.keepsHouse
+        ? `Name two sides${table.isGm ? "" : ", yours first"}, define their powers, and deploy their units.`
         : "The GM has not set one up.";
       return [
         resultView(state),
