@@ -27,7 +27,7 @@ from rollbook_domain.packs.d20.checks.parts import counting, roll_for, under
 from rollbook_domain.packs.d20.checks.saves import roll_save
 
 Contest = Literal["intimidate", "trust", "charm", "impress"]
-Check = Literal["skill", "statistic", "fear", "psi", "poison", "coma", Contest, "custom"]
+Check = Literal["skill", "statistic", "fear", "psi", "poison", "magic", "coma", Contest, "custom"]
 
 _SKILL_NATURALS = (Natural(96, 99, "failure"), Natural(100, 100, "critical_failure"))
 _STATISTIC_NATURALS = (Natural(1, 1, "critical_success"), Natural(20, 20, "critical_failure"))

@@ -46,7 +46,7 @@ _NEEDED_BY: dict[str, tuple[Check, ...]] = {
     "opponent": ("intimidate", "trust", "charm", "impress"),
     "expression": ("custom",),
     "comparison": ("custom",),
-    "target": ("custom",),
+    "target": ("custom", "magic"),
 }
 
 
@@ -54,7 +54,8 @@ class RollCheck(ByCharacter, frozen=True):
     """Rolls a check or a save. `skill` and `statistic` need the argument of that name, `fear` a
     `horror_factor`, `poison` a `strength`, `coma` a `medical_level`, and `intimidate`, `trust`,
     `charm` and `impress` an `opponent`. A `custom` check rolls an `expression`, and holds it to
-    the number `target` by a `comparison`. Give a `character`, or `targets` who each roll,
+    the number `target` by a `comparison`.
+    A `magic` save must reach its `target`. Give a `character`, or `targets` who each roll,
     or both. Any of a group who cannot make the check is skipped. A secret check is seen by the GM
     and whoever gave it."""
 
@@ -192,5 +193,7 @@ class RollCheck(ByCharacter, frozen=True):
         elif self.expression is not None and self.comparison and self.target is not None:
             label = self.label or "custom"
             custom_check(attempt, self.expression, self.comparison, self.target, label)
+        elif self.check == "magic":
+            attempt.save("magic", self.target, "against magic")
         else:
             psi_check(attempt)

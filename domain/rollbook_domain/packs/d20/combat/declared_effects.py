@@ -1,0 +1,32 @@
+"""Which effects a player may put on a saved attack, where only the GM declares."""
+
+from rollbook_domain.pack import Play, folded, guard
+from rollbook_domain.packs.characters.creation import CreateCharacter
+from rollbook_domain.packs.characters.effect import AFRAID, Effect
+from rollbook_domain.packs.characters.kit import SaveAttack
+from rollbook_domain.packs.d20.options import require_gm_to_declare
+
+
+def _require_a_plain_harm(play: Play, effect: Effect | None) -> None:
+    """A player names their own damage anyway. They could hit themselves for anything that helps,
+    and to take away a defence is to declare a surprise."""
+    if effect is None:
+        return
+    for part in ("direct", "helpless", "heal", "cures", "sdc", "heal_each_round"):
+        if getattr(effect, part):
+            require_gm_to_declare(play, f"effect.{part}")
+    if any(each.helps for each in effect.modifiers):
+        require_gm_to_declare(play, "effect.modifiers")
+    if folded(effect.condition or "") == AFRAID:
+        require_gm_to_declare(play, "effect.condition")
+
+
+@guard(SaveAttack)
+def check_a_saved_attack(play: Play, saving: SaveAttack) -> None:
+    _require_a_plain_harm(play, saving.effect)
+
+
+@guard(CreateCharacter)
+def check_a_new_characters_attacks(play: Play, creation: CreateCharacter) -> None:
+    for each in creation.attacks.values():
+        _require_a_plain_harm(play, each.effect)
