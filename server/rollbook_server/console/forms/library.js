@@ -35,11 +35,13 @@ export function openLibrary(table) {
   return openImport(table, {
     title: "Library",
     route: "/library",
-    invitation: "Drop a library file or a spreadsheet of spells here, or click to choose one",
+    invitation: "Drop a library file or a spreadsheet of spells or items here, or click to choose one",
     help: [
       hint(
-        "A library file holds every template, spell and power of a table. A spreadsheet needs a ",
-        "row of headings, such as Name, Cost, Damage and Description, and a row for each spell.",
+        "A library file holds every template, spell, item and power of a table. A spreadsheet needs a ",
+        "row of headings, such as Name, Cost, Damage and Description, and a row for each spell. ",
+        "For items, head the names with Item. An effect may also have Heal, Cures, Condition, ",
+        "Duration, Modifiers, Extra S.D.C., Helpless, Damage each round, Heal each round and Save.",
       ),
       h(".buttons", null,
         button([icon("download"), "Save this table’s library"], () =>

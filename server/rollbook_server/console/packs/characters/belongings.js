@@ -4,6 +4,7 @@
 import {
   answerButton,
   button,
+  can,
   commandButton,
   h,
   hint,
@@ -13,6 +14,8 @@ import {
   openHistory,
   own,
 } from "/console/pack.js";
+import { effectInWords } from "./effect-words.js";
+import { definitionOf, plainly, useButton } from "./items.js";
 import { plays } from "./loans.js";
 
 /** The items that a card has buttons for. Where there are more, they go to those with several. */
@@ -63,11 +66,14 @@ export function poolsView(scene, id, sheet) {
 /** The rest, and the items. @param {Scene} scene @param {string} id @param {Character} sheet */
 export function belongingsView(scene, id, sheet) {
   const counters = Object.entries(sheet.counters ?? {}).filter(([, { max }]) => !max);
-  const items = Object.entries(sheet.items ?? {}).map(([item, { count }]) => ({
-    item,
-    count,
-    words: count > 1 ? `${item} × ${count}` : item,
-  }));
+  const carried = Object.entries(sheet.items ?? {}).map(([item, { count }]) => {
+    const { name = item, effect = null } = definitionOf(scene.state, item) ?? {};
+    const words = count > 1 ? `${name} × ${count}` : name;
+    const use = effect && useButton(scene, id, item, [h("small", null, "Use"), " ", words], "ability usable");
+    return { item, count, words, use };
+  });
+  const usable = carried.filter(({ use }) => use).slice(0, MOST_AT_HAND);
+  const items = carried.filter((each) => !usable.includes(each));
   const atHand = items
     .filter(({ count }) => keeps(scene, id, "TakeItem") && (count > 1 || items.length <= MOST_AT_HAND))
     .slice(0, MOST_AT_HAND);
@@ -81,6 +87,7 @@ export function belongingsView(scene, id, sheet) {
           h("span.ability.counter", null, words)
         );
       }),
+      usable.map(({ use }) => use),
       atHand.map(({ item, words }) =>
         h("span.ability.item", { key: item },
           words,
@@ -90,6 +97,34 @@ export function belongingsView(scene, id, sheet) {
     ),
     rest.length > 0 && h("p.hint.carried", null, rest.map(({ words }) => words).join(", ")),
   ];
+}
+
+/** How many shots there are left. @param {Scene} scene @param {Character} sheet @param {string} supply */
+export function supplyOf({ state }, sheet, supply) {
+  const { id = supply, name = supply } = definitionOf(state, supply) ?? {};
+  const items = Object.entries(sheet.items ?? {}).filter(([item]) => [id, name].map(plainly).includes(plainly(item)));
+  const counter = Object.entries(sheet.counters ?? {}).find(([each]) => plainly(each) === plainly(supply));
+  return items.reduce((sum, [, { count }]) => sum + count, Math.max(counter?.[1].value ?? 0, 0));
+}
+
+/** @param {Scene} scene @param {string} item */
+function aboutItem({ state }, item) {
+  const { effect, description } = definitionOf(state, item) ?? {};
+  return [effect && hint(effectInWords(effect)), description && hint(description)];
+}
+
+/** @param {Scene} scene @param {string} id @param {Character} sheet */
+function attackRows(scene, id, sheet) {
+  return Object.entries(sheet.attacks ?? {}).map(([name, attack]) => ({
+    name,
+    words: [
+      `${attack.damage}${attack.ranged ? ", ranged" : ""}${attack.spends ? `, spends ${attack.spends}` : ""}`,
+      attack.effect && hint(`On a hit: ${effectInWords(attack.effect)}`),
+    ],
+    tools:
+      can(scene, id, "SaveAttack") &&
+      commandButton(scene, "SaveAttack", "Change", { fixed: { character: id, name }, initial: attack, title: name, kind: "small" }),
+  }));
 }
 
 /** @param {string} title @param {Content} tools @param {Content} content */
@@ -137,8 +172,9 @@ export function keptView(scene, id, sheet) {
   }));
   const items = Object.entries(sheet.items ?? {}).map(([item, { count, note }]) => ({
     name: item,
-    words: [`× ${count}`, note && hint(note)],
+    words: [`× ${count}`, aboutItem(scene, item), note && hint(note)],
     tools: [
+      useButton(scene, id, item, "Use", "small"),
       keep("GiveItem", "More", { item }),
       keep("TakeItem", "Take", { item }),
       keep("PassItem", "Pass", { item }),
@@ -160,6 +196,7 @@ export function keptView(scene, id, sheet) {
       "small",
     );
   return [
+    part("Saved attacks", null, rowsView(attackRows(scene, id, sheet))),
     part("Counters", keep("SetCounter", [icon("plus"), "New counter"]), rowsView(counters)),
     part("Items", keep("GiveItem", [icon("plus"), "New item"]), rowsView(items)),
     part("Notes", write(false, sheet.notes), sheet.notes && h("p", null, sheet.notes)),

@@ -2,6 +2,7 @@
 /** @import {Json, Layout, Spec, Table} from "/console/pack.js" */
 /** @import {Character} from "./types.js" */
 import { actors, choicesOf, mapField, own, plainChoices, setField, textField } from "/console/pack.js";
+import { effectField } from "./effect-form.js";
 import { plays } from "./loans.js";
 import { openRoster } from "./roster.js";
 
@@ -38,10 +39,12 @@ const inFull = (number) => (/** @type {Spec} */ spec) => {
   return { view: field.view, read: () => field.read() && Object.fromEntries(filled()) };
 };
 
-/** Free text, which suggests the names that sheets use already. @param {"counters" | "items"} part */
-const suggesting = (part) => (/** @type {Spec} */ spec) => {
-  const all = sheets(spec.table, Object.keys(spec.table.state.characters));
-  const names = new Set(all.flatMap((each) => Object.keys(each[part] ?? {})));
+/** Free text, which suggests the names that are in use already. @param {...("counters" | "items")} parts */
+const suggesting = (...parts) => (/** @type {Spec} */ spec) => {
+  const { characters, items } = spec.table.state;
+  const all = sheets(spec.table, Object.keys(characters));
+  const names = new Set(parts.flatMap((part) => all.flatMap((each) => Object.keys(each[part] ?? {}))));
+  if (parts.includes("items")) for (const { name } of Object.values(items)) names.add(name);
   return textField({ ...spec, schema: { ...spec.schema, enum: [...names] } });
 };
 
@@ -61,10 +64,17 @@ export const SECRECY = {
   veiled: "Players see its name and conditions, but none of its numbers.",
 };
 
+/** @type {Layout["fields"]} */
+const SAVED_ATTACK = {
+  spends: (spec) => suggesting("items", "counters")({ ...spec, title: "Spends one of (an item or a counter)" }),
+  effect: (spec) => effectField({ ...spec, title: "Effect on a hit" }),
+};
+
 /** A sheet has room for some things that only magic uses. @type {Layout} */
 const SHEET = {
   hints: SECRECY,
   fields: {
+    ...SAVED_ATTACK,
     skills: percentages(),
     spells: percentages({ "x-kind": "spell" }),
     applies_to: setField,
@@ -138,7 +148,7 @@ export const FORMS = {
     },
   },
   RevealCharacter: { titles: { sheet: "Show the sheet too" } },
-  SaveAttack: { legal: { character: actors("SaveAttack") } },
+  SaveAttack: { fields: SAVED_ATTACK, legal: { character: actors("SaveAttack") } },
   SetCondition: { ...KEPT, more: [], fields: { applies_to: setField } },
   SetCounter: {
     ...KEPT,

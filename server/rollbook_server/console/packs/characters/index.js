@@ -6,6 +6,7 @@ import { ATTRIBUTES } from "./attributes.js";
 import { clockView, gameTime } from "./clock.js";
 import { compactParty } from "./compact.js";
 import { FORMS } from "./forms.js";
+import { ITEM_FORMS, itemsView } from "./items.js";
 import { LOAN_FORMS, plays } from "./loans.js";
 import { PartyPage } from "./page.js";
 import { TEMPLATE_FORMS, templatesView } from "./templates.js";
@@ -58,12 +59,13 @@ export default {
     moment: ({ state }) => ` · ${gameTime(state.clock)}`,
     member: playedBy,
     "member.leaving": leftBehind,
-    "party.below": templatesView,
+    "party.below": (scene) => [templatesView(scene), itemsView(scene)],
     "compact.party": compactParty,
   },
-  forms: { ...FORMS, ...LOAN_FORMS, ...TEMPLATE_FORMS },
+  forms: { ...FORMS, ...ITEM_FORMS, ...LOAN_FORMS, ...TEMPLATE_FORMS },
   kinds: {
     character: { key: "characters", all: (state) => state.characters, about: tellApart },
+    item: { key: "items", all: (state) => state.items },
     template: { key: "templates", all: (state) => state.templates ?? {} },
   },
   labels: {

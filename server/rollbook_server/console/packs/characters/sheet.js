@@ -19,7 +19,7 @@ import {
   signed,
 } from "/console/pack.js";
 import { scoresView } from "./attributes.js";
-import { belongingsView, poolsView } from "./belongings.js";
+import { belongingsView, poolsView, supplyOf } from "./belongings.js";
 import { gameTime } from "./clock.js";
 import { openDetails } from "./details.js";
 import { loanButton } from "./loans.js";
@@ -82,8 +82,9 @@ function body(scene, id, sheet) {
       scoresView(sheet, (key, words) => offer({ part: "attributes", key, words, kind: "score" })),
     h(".abilities", null,
       sections(scene, "sheet.abilities", id),
-      Object.entries(sheet.attacks ?? {}).map(([key, { damage }]) => {
-        const words = [icon("sword"), key, " ", h("small", null, damage)];
+      Object.entries(sheet.attacks ?? {}).map(([key, { damage, spends }]) => {
+        const left = spends && ` · ${supplyOf(scene, sheet, spends)} left`;
+        const words = [icon("sword"), key, " ", h("small", null, damage, left)];
         return offer({ part: "attacks", key, words, kind: "ability weapon" });
       }),
       Object.entries(sheet.skills ?? {}).map(([key, percent]) => {

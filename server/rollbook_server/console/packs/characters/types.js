@@ -23,7 +23,7 @@
  * @property {Json} [derived]
  * @property {Record<string, number>} [skills]
  * @property {Record<string, number>} [spells]
- * @property {Record<string, {damage: string | number, ranged: boolean}>} [attacks]
+ * @property {Record<string, {damage: string | number, ranged: boolean, spends: string | null, effect: Json | null}>} [attacks]
  * @property {(Modifier & {applies_to: string[]})[]} [modifiers]
  * @property {Record<string, {value: number, max: number | null}>} [counters]
  * @property {Record<string, {count: number, note: string | null}>} [items]
@@ -33,8 +33,16 @@
  * @property {Record<string, {value: number, applies_to: string[]}[]>} [condition_modifiers]
  * @property {Record<string, {character: string | null}>} [condition_turns]
  *
+ * @typedef {object} DefinedItem
+ * @property {string} id
+ * @property {string} name
+ * @property {Json | null} effect
+ * @property {string | null} description
+ * @property {boolean} known
+ * @property {string[]} shown_to
+ *
  * @typedef {Record<string, {name: string} & Json>} Templates
- * @typedef {{clock: number, characters: Record<string, Character>, gm_notes: Record<string, string>, templates: Templates}} Parts
+ * @typedef {{clock: number, characters: Record<string, Character>, gm_notes: Record<string, string>, templates: Templates, items: Record<string, DefinedItem>}} Parts
  * @typedef {import("/console/pack.js").Scene<Parts>} Scene
  * @typedef {Scene["state"]} State
  */

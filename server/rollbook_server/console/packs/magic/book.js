@@ -3,7 +3,6 @@
 import {
   badge,
   commandButton,
-  counted,
   h,
   hint,
   icon,
@@ -13,19 +12,14 @@ import {
   panel,
   tileTools,
 } from "/console/pack.js";
+import { effectInWords } from "../characters/effect-words.js";
 
 /** @param {Spell} spell */
-function effectOf({ effect }) {
-  if (!effect) return "Its effect is left to the table.";
-  const { damage, direct, heal, condition, minutes, psi_save: save } = effect;
-  return [
-    damage !== null && `${damage} ${direct ? "direct " : ""}damage`,
-    heal !== null && `heals ${heal}`,
-    condition && `${condition}${minutes ? ` for ${counted(minutes, "minute")}` : ""}`,
-    save && "a psi save escapes it",
-  ]
-    .filter(Boolean)
-    .join("; ");
+function aimInWords({ aim, max_targets: most }) {
+  if (aim === "self") return "On the caster. ";
+  if (aim === "ally") return (most ?? 1) > 1 ? `On up to ${most} allies. ` : "On an ally. ";
+  if (aim === "one" || most === 1) return "On one target. ";
+  return most ? `On up to ${most} targets. ` : "";
 }
 
 /** @param {Scene} scene */
@@ -47,7 +41,7 @@ export function spellsView(scene) {
             " ",
             spell.kind !== "spell" && badge(label(spell.kind)),
             spell.hidden && badge("Hidden", "warn"),
-            h("small", null, effectOf(spell)),
+            h("small", null, aimInWords(spell), effectInWords(spell.effect)),
             spell.description && h("small.description", null, spell.description),
             spell.shown_to.length > 0 &&
               h("small", null,

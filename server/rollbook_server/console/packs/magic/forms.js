@@ -1,6 +1,8 @@
 /** The forms of spells. */
 /** @import {Layout, Peek, Spec, Table} from "/console/pack.js" */
 import { actors, choicesOf, own, sliderField } from "/console/pack.js";
+import { effectField } from "../characters/effect-form.js";
+import { isHostile } from "../characters/effect-words.js";
 import { keysOn, sheets } from "../characters/forms.js";
 
 /** @param {Spec} spec */
@@ -16,16 +18,22 @@ function extraPoints(spec) {
  * @param {Peek} peek @param {Table} table
  */
 function mayBeWilling(peek, { isGm, state, you }) {
-  const { damage = null, psi_save, condition } = own(state.spells, peek("spell"))?.effect ?? {};
-  const hostile = damage !== null || psi_save || condition?.toLowerCase() === "afraid";
+  const { aim, effect } = own(state.spells, peek("spell")) ?? {};
+  if (aim === "self" || aim === "ally") return false;
+  const hostile = isHostile(effect ?? {});
   const owners = [peek("target") ?? [], peek("targets") ?? []].flat().map((id) => own(state.characters, id)?.owner);
   return isGm || owners.every((id) => id === you.id || (!hostile && own(state.members, id)?.role === "player"));
 }
 
 /** @type {Layout} */
 const SPELL = {
-  first: ["name", "cost", "kind", "description", "hidden"],
-  titles: { hidden: "Hidden until it is cast in sight" },
+  first: ["name", "cost", "kind", "aim", "max_targets", "description", "hidden"],
+  titles: { hidden: "Hidden until it is cast in sight", aim: "Cast on", max_targets: "Most targets" },
+  choices: {
+    aim: () => [["self", "The caster"], ["ally", "An ally"], ["one", "One target"], ["many", "Many"]],
+  },
+  when: { max_targets: (peek) => !["self", "one"].includes(peek("aim")) },
+  fields: { effect: effectField },
 };
 
 /** @type {Record<string, Layout>} */
@@ -36,7 +44,10 @@ export const FORMS = {
     untargeted: true,
     wary: true,
     more: ["willing", "modifiers"],
-    when: { willing: mayBeWilling },
+    when: {
+      willing: mayBeWilling,
+      targets: (peek, { state }) => own(state.spells, peek("spell"))?.aim !== "self",
+    },
     fields: { extra_points: extraPoints },
     legal: {
       caster: actors("CastSpell"),

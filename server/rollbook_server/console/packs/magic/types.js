@@ -9,6 +9,8 @@
  * @property {Json | null} effect
  * @property {string | null} description
  * @property {boolean} hidden
+ * @property {string} aim
+ * @property {number | null} max_targets
  * @property {string[]} shown_to
  *
  * @typedef {characters.Parts & {spells: Record<string, Spell>}} Parts
