@@ -308,7 +308,8 @@ def _odds(
         for target, result in dict(settled).items():
             if target is not None:
                 targets[target][result] += chance
-    if expression := command.foreseen_dice(play):
+    # From the game as it stands, since the command may change the numbers that its dice name.
+    if expression := command.foreseen_dice(begun(PathDice())):
         totals = _totals(expression)
         odds = {str(total): chance for total, chance in sorted(totals.chances.items())}
         odds["beyond"] = totals.beyond

@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from rollbook_domain.kernel.dice.fate import BLANK, FATE
+from rollbook_domain.kernel.model.audience import EVERYONE, Audience
 from rollbook_domain.kernel.model.values import Stored
 
 
@@ -149,18 +150,17 @@ Step = int | Operator | Dice
 
 
 class Named(Struct, frozen=True):
-    """A number that an expression may call by its `name`, in any case and with or without dots."""
+    """A number that an expression may call by its `name`, of which only the letters and digits
+    count. Its `kind` may go in front, and must where one with no kind has the same name."""
 
     name: str
     value: int
     also: tuple[str, ...] = ()
+    kind: str = ""
 
-    def is_called(self, word: str) -> bool:
-        return _bare(word) in map(_bare, (self.name, *self.also))
-
-
-def _bare(word: str) -> str:
-    return word.replace(".", "").lstrip("@").casefold()
+    @property
+    def in_full(self) -> str:
+        return f"{self.kind} {self.name}".strip()
 
 
 class Expression(Struct, frozen=True):
@@ -174,6 +174,10 @@ class Expression(Struct, frozen=True):
     # How many rolls were asked for, as in `6#4d6`, and the numbers that stood for names.
     repeats: int = 1
     named: tuple[Named, ...] = ()
+    # The text with those numbers in it, as in `1d6*3[Level]`, which can be read with no names.
+    settled: str = ""
+    # Who may know those numbers. No roll of it is more open.
+    known_to: Audience = EVERYONE
 
     @property
     def pools(self) -> list[Dice]:

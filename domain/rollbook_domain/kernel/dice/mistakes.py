@@ -80,12 +80,6 @@ def stray_text(text: str, offset: int, previous: Token | None) -> Mistake:
     return Mistake(offset, WANTED_AFTER.get(previous.type, _WORDS))
 
 
-def unknown_name(word: Token, names: list[str]) -> Mistake:
-    if names:
-        return at(word, f"A number, dice or one of these must come here: {', '.join(names)}.")
-    return at(word, f"{_EXAMPLE} An attribute can be a term only in RollDice, with a character.")
-
-
 def out_of_place(token: Token, previous: Token | None, depth: int, text: str) -> Mistake:
     if previous is None:
         hint = _EXAMPLE

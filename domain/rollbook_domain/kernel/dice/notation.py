@@ -18,6 +18,7 @@ from rollbook_domain.kernel.dice.expression import (
     Reroll,
     Step,
 )
+from rollbook_domain.kernel.dice.names import Names
 from rollbook_domain.kernel.model.limits import MAX_INTEGER, Limits
 
 # Both cases are spelled out: a case-blind pattern would take the Kelvin sign for a k.
@@ -52,7 +53,7 @@ _LABEL: /\[[^\[\]]*\]/
 COMMENT: /#.*/s
 // Letters that are not just notation, as dl, xd and dF are. The reader makes a NAME of one.
 WORD.3: /(?!(?:[kKdD][hHlL]|[rR][oOrR]|[dD][fF]?|[xX])+(?![^\W\d_]|\.))/ _LETTERS
-_LETTERS: /[@"“']?[^\W\d_](?:[^\W\d_]|\.)*/
+_LETTERS: /(?:@?["“']|@?[^\W\d_])(?:[^\W\d_]|\.)*/
 %declare NAME
 %ignore /\s+/
 """
@@ -60,6 +61,8 @@ _PARSER = Lark(_GRAMMAR, parser="lalr", lexer="basic")
 _BEFORE_A_TERM = ("PLUS", "MINUS", "TIMES", "DIVIDE", "_OPEN")
 # An x after dice, with a sign or nothing to multiply by. `2d6 x -1` is plain enough.
 _MAY_EXPLODE = re.compile(r"(?!(?<=\s).\s)[xX]\s*(?:[-+−]|$)")
+# As in 1D6xLevel.
+_TIMES_A_NAME = re.compile(r"(?<!\s)[xX][^\W\d_]{2}")
 _SIGNS: dict[str, Operator] = {"PLUS": "+", "MINUS": "-", "TIMES": "*", "DIVIDE": "/"}
 _SIDES = {"PERCENT": "100", "FATE": "3"}
 _DEFAULT_LIMITS = Limits()
@@ -75,21 +78,24 @@ def parse(
     text: str,
     limits: Limits = _DEFAULT_LIMITS,
     *,
-    names: tuple[Named, ...] = (),
+    names: tuple[Named, ...] | None = (),
     repeating: bool = False,
 ) -> Expression:
-    """Its terms may be any of `names`. Only with `repeating` may it ask for several rolls."""
+    """Its terms may be any of `names`. With None, which only checks the notation, any name will
+    do. Only with `repeating` may it ask for several rolls."""
     return _parsed(text, limits, names, repeating)
 
 
 @lru_cache(maxsize=1024)
-def _parsed(text: str, limits: Limits, names: tuple[Named, ...], repeating: bool) -> Expression:
+def _parsed(
+    text: str, limits: Limits, names: tuple[Named, ...] | None, repeating: bool
+) -> Expression:
     if len(text) > limits.expression_length:
         raise mistakes.too_much(f"has {len(text):,} characters", "expression_length", limits)
     try:
         repeats, start = chat.opening(text, repeating=repeating)
         # Blanked and not cut, so that a mistake keeps its place.
-        reader = _Reader(" " * start + text[start:], limits, names)
+        reader = _Reader(" " * start + text[start:], limits, Names(names, comments=repeating))
         placed = list(_postfix(reader.tree(), limits))
         steps = [step for step, _ in placed]
         if reader.edge:
@@ -99,23 +105,34 @@ def _parsed(text: str, limits: Limits, names: tuple[Named, ...], repeating: bool
             raise mistakes.too_much(f"rolls {dice:,} dice", "dice", limits)
         if repeats > 1 and not dice:
             raise mistakes.Mistake(start, "There are no dice here to repeat.")
-        low, high = _bounds(placed, limits.dice - dice, limits)
+        low, high = _bounds(
+            placed, limits.dice - dice, limits, names is None and bool(reader.named)
+        )
     except mistakes.Mistake as mistake:
         raise mistake.within(text) from None
-    extras = reader.comment, repeats, tuple(reader.named)
+    extras = reader.comment, repeats, tuple(reader.named), reader.settled()
     return Expression(text[start:].strip(), tuple(steps), low, high, limits.dice - dice, *extras)
 
 
 class _Reader:
     """Feeds the parser by hand, since what a word is depends on what came before it."""
 
-    def __init__(self, text: str, limits: Limits, names: tuple[Named, ...]) -> None:
+    def __init__(self, text: str, limits: Limits, names: Names) -> None:
         self._text, self._limits, self._names = text, limits, names
         self._previous: Token | None = None
         self._depth, self._in_dice = 0, False
         self.comment = ""
         self.edge: Token | None = None
         self.named: dict[Named, None] = {}
+        self._places: list[tuple[int, int, Named]] = []
+        self._tokens: Iterator[Token] = _PARSER.lex(text)
+
+    def settled(self) -> str:
+        text = self._text
+        for start, end, each in reversed(self._places):
+            number = f"({each.value})" if each.value < 0 else each.value
+            text = f"{text[:start]}{number}[{re.sub(r'[][]', '', each.name)}]{text[end:]}"
+        return text.strip()
 
     def tree(self) -> Tree[Token]:
         text, parser = self._text, _PARSER.parse_interactive(self._text)
@@ -134,7 +151,7 @@ class _Reader:
     def _terms(self) -> Iterator[Token]:
         """The tokens of the sum alone, with a number for each name."""
         text, read_to = self._text, 0
-        for token in _PARSER.lex(text):
+        while (token := next(self._tokens, None)) is not None:
             start, previous = token.start_pos or 0, self._previous
             if start < read_to:
                 continue
@@ -146,6 +163,9 @@ class _Reader:
                 yield self._number_for(token)
             elif previous.type in mistakes.WANTED_AFTER:
                 raise mistakes.stray_text(text, start, previous)
+            elif _TIMES_A_NAME.match(text, start):
+                self._go_on_from(start + 1)
+                yield token.update("TIMES", token[0])
             elif not self.edge and (edge := chat.EDGE.match(text, start)):
                 self.edge, read_to = token.update(value=edge[1]), edge.end()
             elif text[start - 1].isspace() and not self._depth:
@@ -155,11 +175,16 @@ class _Reader:
                 raise mistakes.stray_text(text, start, previous)
 
     def _number_for(self, word: Token) -> Token:
-        for each in self._names:
-            if each.is_called(word):
-                self.named[each] = None
-                return word.update("NAME", str(each.value))
-        raise mistakes.unknown_name(word, [each.name for each in self._names])
+        start = word.start_pos or 0
+        number, end = self._names.at(self._text, start)
+        self.named[number] = None
+        self._places.append((start, end, number))
+        self._go_on_from(end)
+        return word.update("NAME", str(number.value))
+
+    def _go_on_from(self, place: int) -> None:
+        """A name may hold what is no part of the notation, so the lexer starts again after it."""
+        self._tokens = _PARSER.lex(" " * place + self._text[place:])
 
     def _follow(self, token: Token) -> None:
         self._depth += (token.type == "_OPEN") - (token.type == "_CLOSE")
@@ -194,8 +219,11 @@ def _postfix(tree: Tree[Token], limits: Limits) -> Iterator[tuple[Step, Token | 
                 yield read_dice(dice, limits), None
 
 
-def _bounds(placed: list[tuple[Step, Token | None]], spare: int, limits: Limits) -> tuple[int, int]:
-    """The least and the most that can come out. Every value on the way must fit the limit too."""
+def _bounds(
+    placed: list[tuple[Step, Token | None]], spare: int, limits: Limits, stand_ins: bool
+) -> tuple[int, int]:
+    """The least and the most that can come out. Every value on the way must fit the limit too.
+    With `stand_ins` for its names, a divisor may be 0 only by chance."""
     stack: list[tuple[int, int, bool]] = []
     for step, sign in placed:
         if isinstance(step, Dice):
@@ -208,6 +236,8 @@ def _bounds(placed: list[tuple[Step, Token | None]], spare: int, limits: Limits)
         else:
             *right, right_rolled = stack.pop()
             *left, left_rolled = stack.pop()
+            if step == "/" and stand_ins and not right[0]:
+                right = [1, 1]
             if step == "/" and (right_rolled or right[0] == 0):
                 raise mistakes.at(sign, "Divide by a fixed number other than 0, as in 3d6 / 2.")
             corners = [OPERATORS[step](a, b) for a in left for b in right]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 from msgspec import UNSET, Struct, UnsetType
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from rollbook_domain.kernel.dice.aloud import describe_working, successes
 from rollbook_domain.kernel.dice.expression import Expression, Pool, Term, fate_dice
@@ -98,6 +98,9 @@ class Roll(Struct, frozen=True):
     def __post_init__(self) -> None:
         if self.sort and self.naturals:
             raise PackError("A roll with `sort` takes no `naturals`. Have `sort` name those faces.")
+        if self.expression.known_to != EVERYONE:
+            # Its working shows the numbers that it names, whatever rule asks for it.
+            force_setattr(self, "audience", narrowed(self.audience, self.expression.known_to))
 
     @property
     def secret(self) -> bool:

@@ -1,6 +1,7 @@
 """Amounts that are given as a number or as dice."""
 
 import re
+from collections.abc import Sequence
 
 from rollbook_domain.pack import (
     MAX_COUNT,
@@ -30,16 +31,44 @@ def read_amount(play: Play, amount: Amount | None, sheet: Character | None = Non
 def check_amount(play: Play, amount: Amount | None) -> None:
     """For dice that are kept before it is known whose they are, so that any name will do."""
     if isinstance(amount, str):
-        _bounded(parse(amount, play.limits))
+        _bounded(parse(amount, play.limits, names=None))
 
 
 def settled_amount(play: Play, amount: Amount, sheet: Character) -> Amount:
     """For dice that are rolled later: with the sheet's numbers as they are now, in place of their
     names. If it had any, it is as secret as the sheet."""
     if isinstance(amount, str) and (dice := read_dice(play, amount, sheet)).named:
-        read_amount(play, dice.text)
-        return dice.text
+        read_amount(play, dice.settled)
+        return dice.settled
     return amount
+
+
+def read_for_targets(
+    play: Play, targets: Sequence[Character], *amounts: Amount | None
+) -> list[tuple[Sequence[Character], list[Quantity]]]:
+    """Those who share each roll of these amounts, with the amounts as read for them. Plain dice
+    are rolled once for all. Dice that name a sheet's numbers are each target's own."""
+    if not any(_names_numbers(play, each) for each in amounts):
+        return [(targets, [read_amount(play, each) for each in amounts])]
+    read = [[read_amount(play, each, sheet) for each in amounts] for sheet in targets]
+    play.allow_dice(sum([it.dice for own in read for it in own if isinstance(it, Expression)]))
+    for sheet in targets:
+        play.conceal(sheet.sheet_known_to)
+    return [([sheet], own) for sheet, own in zip(targets, read, strict=True)]
+
+
+def foreseen_for_targets(
+    play: Play, targets: Sequence[Character], amount: Amount | None
+) -> Expression | None:
+    """The dice whose totals are the odds, unless they differ from one target to the next."""
+    if not isinstance(amount, str):
+        return None
+    first, *others = [read_dice(play, amount, sheet) for sheet in targets]
+    return first if all(each.steps == first.steps for each in others) else None
+
+
+def _names_numbers(play: Play, amount: Amount | None) -> bool:
+    return isinstance(amount, str) and bool(parse(amount, play.limits, names=None).named)
 
 
 def _bounded(expression: Expression) -> Quantity:
@@ -51,10 +80,10 @@ def _bounded(expression: Expression) -> Quantity:
     return expression if any(isinstance(s, Dice) for s in expression.steps) else expression.low
 
 
-def read_pool(play: Play, amount: Amount) -> tuple[Quantity, int | None]:
+def read_pool(play: Play, amount: Amount, sheet: Character) -> tuple[Quantity, int | None]:
     """What a new pool holds and, if it is written as on a sheet ("12/20"), its maximum."""
     if not (isinstance(amount, str) and (found := _OUT_OF.fullmatch(amount))):
-        return read_amount(play, amount), None
+        return read_amount(play, amount, sheet), None
     now, most = int(found[1]), int(found[2])
     if not 0 <= now <= most:
         raise Malformed(
@@ -62,6 +91,16 @@ def read_pool(play: Play, amount: Amount) -> tuple[Quantity, int | None]:
             f"{now}/{most} is read as {now} out of {most}. Give a first number from 0 to {most}.",
         )
     return now, most
+
+
+def check_for_any_scores(play: Play, amount: Amount | None, sheet: Character) -> None:
+    """Refuses a pool that could not be read with some attributes, where those are yet to roll."""
+    if isinstance(amount, str) and _names_numbers(play, amount):
+        dice = read_dice(play, amount, sheet)
+        text = dice.settled
+        for score in [each for each in dice.named if not each.kind]:
+            text = text.replace(f"{score.value}[{score.name}]", f"(1d1000)[{score.name}]")
+        read_amount(play, text)
 
 
 def roll_change(
@@ -89,7 +128,3 @@ def roll_amount(
 ) -> int:
     """Never less than 0."""
     return max(roll_change(play, amount, kind, who, purpose, audience, character), 0)
-
-
-def foreseen_amount(amount: Amount | None) -> str | None:
-    return amount if isinstance(amount, str) else None

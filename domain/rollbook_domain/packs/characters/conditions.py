@@ -1,6 +1,6 @@
 """Named conditions, which last until a time or until they are cleared."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -16,7 +16,7 @@ from rollbook_domain.pack import (
     spelled,
 )
 from rollbook_domain.packs.characters.aggregates import CLOCK
-from rollbook_domain.packs.characters.amounts import Quantity, read_amount, roll_amount
+from rollbook_domain.packs.characters.amounts import Quantity, read_for_targets, roll_amount
 from rollbook_domain.packs.characters.effect import Amount, ConditionModifiers, Duration
 from rollbook_domain.packs.characters.keeping import OnKeptSheets, require_room
 from rollbook_domain.packs.characters.sheet_events import AccountedFor, CharacterEvent
@@ -260,15 +260,17 @@ class SetCondition(OnKeptSheets, frozen=True, kw_only=True):
         found = self.found(play)
         check_repeats(self.modifiers, len(found), "copies of those modifiers")
         given = {part: it for part in LASTING if (it := getattr(self, part)) is not None}
-        amounts = {part: read_amount(play, it) for part, it in given.items()}
+        groups = read_for_targets(play, found, *given.values())
         for each in found:
             if not play.is_gm:
                 self._require_room(play, each)
             if self.modifiers is not None or given.keys() & ON_POOLS:
                 play.conceal(each.sheet_known_to)
-        rolled = {part: self._rolled(play, part, it, found) for part, it in amounts.items()}
-        for each in found:
-            self._set(play, each, rolled)
+        for bearers, amounts in groups:
+            parts = zip(given, amounts, strict=True)
+            rolled = {part: self._rolled(play, part, it, bearers) for part, it in parts}
+            for each in bearers:
+                self._set(play, each, rolled)
 
     def _require_room(self, play: Play, sheet: Character) -> None:
         name = condition_named(sheet, self.condition)
@@ -278,7 +280,7 @@ class SetCondition(OnKeptSheets, frozen=True, kw_only=True):
             new = ConditionModifiersSet(sheet.id, sheet.name, name, self.modifiers).edit(new)
         require_share(play, new)
 
-    def _rolled(self, play: Play, part: str, amount: Quantity, bearers: list[Character]) -> int:
+    def _rolled(self, play: Play, part: str, amount: Quantity, bearers: Sequence[Character]) -> int:
         (kind, what), audience = LASTING[part], nameable(bearers)[1]
         if part in ON_POOLS:
             audience = shared([each.sheet_known_to for each in bearers])

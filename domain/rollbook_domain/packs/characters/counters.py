@@ -1,10 +1,12 @@
 """Named numbers on a sheet: experience, level, money, ammunition, a second pool."""
 
+from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
 from rollbook_domain.pack import (
     MAX_COUNT,
     Count,
+    Expression,
     Name,
     Note,
     Play,
@@ -13,7 +15,12 @@ from rollbook_domain.pack import (
     check_repeats,
     spelled,
 )
-from rollbook_domain.packs.characters.amounts import foreseen_amount, read_amount, roll_change
+from rollbook_domain.packs.characters.aggregates import SHEETS
+from rollbook_domain.packs.characters.amounts import (
+    foreseen_for_targets,
+    read_for_targets,
+    roll_change,
+)
 from rollbook_domain.packs.characters.keeping import OnKeptSheets, require_room
 from rollbook_domain.packs.characters.sheet_events import AccountedFor
 from rollbook_domain.packs.characters.size_limits import require_share
@@ -55,11 +62,20 @@ class CounterRemoved(AccountedFor, frozen=True):
 
 
 def set_counter(
-    play: Play, sheet: Character, name: str, value: int, most: int | None, reason: str | None
+    play: Play,
+    sheet: Character,
+    name: str,
+    value: int,
+    most: int | UnsetType | None = UNSET,
+    reason: str | None = None,
 ) -> None:
-    """One with a maximum is a pool, which stays between 0 and that."""
+    """One with a maximum is a pool, which stays between 0 and that. Without `most` it keeps the
+    one that it has."""
+    sheet = play.read(SHEETS)[sheet.id]
+    old = sheet.counters.get(name := spelled(name, sheet.counters))
+    if most is UNSET:
+        most = old.max if old else None
     low, high = (-MAX_COUNT, MAX_COUNT) if most is None else (0, most)
-    old = sheet.counters.get(name)
     was = old.value if old else None
     event = CounterSet(sheet.id, sheet.name, name, was, min(max(value, low), high), most, reason)
     play.record(event, sheet.sheet_known_to)
@@ -84,20 +100,24 @@ class SetCounter(OnKeptSheets, frozen=True, kw_only=True):
             raise ValueError("Give either `to` or `by`")
 
     def decide(self, play: Play) -> None:
-        found, by = self.found(play), read_amount(play, self.by)
+        found = self.found(play)
+        groups = read_for_targets(play, found, self.by)
         check_repeats(self.reason, len(found), "copies of that reason")
-        counters = [self._on(play, sheet) for sheet in found]
-        for sheet, (name, old) in zip(found, counters, strict=True):
+        counters = {sheet.id: self._on(play, sheet) for sheet in found}
+        for sheet in found:
+            name, old = counters[sheet.id]
             if name not in sheet.counters:
                 require_share(play, replace(sheet, counters={**sheet.counters, name: old}))
-        # The roll names only those in sight, so a hidden one among them does not seal it.
-        named = [sheet for sheet in found if not sheet.hidden] or found
-        audience = shared([sheet.sheet_known_to for sheet in named])
-        purpose = f"for the {self.counter} of {nameable(found)[0]}"
-        by = roll_change(play, by, "counter", play.actor.name, purpose, audience)
-        for sheet, (name, old) in zip(found, counters, strict=True):
-            value = old.value + by if self.to is None else self.to
-            set_counter(play, sheet, name, value, old.max, self.reason)
+        for sheets, (amount,) in groups:
+            # The roll names only those in sight, so a hidden one among them does not seal it.
+            named = [sheet for sheet in sheets if not sheet.hidden] or sheets
+            audience = shared([sheet.sheet_known_to for sheet in named])
+            purpose = f"for the {self.counter} of {nameable(sheets)[0]}"
+            by = roll_change(play, amount, "counter", play.actor.name, purpose, audience)
+            for sheet in sheets:
+                name, old = counters[sheet.id]
+                value = old.value + by if self.to is None else self.to
+                set_counter(play, sheet, name, value, old.max, self.reason)
 
     def _on(self, play: Play, sheet: Character) -> tuple[str, Counter]:
         """The counter before the change, but with its new maximum."""
@@ -112,8 +132,8 @@ class SetCounter(OnKeptSheets, frozen=True, kw_only=True):
             )
         return name, Counter(old.value, most)
 
-    def foreseen_total(self) -> str | None:
-        return foreseen_amount(self.by)
+    def foreseen_dice(self, play: Play) -> Expression | None:
+        return foreseen_for_targets(play, self.found(play), self.by)
 
 
 class RemoveCounter(OnKeptSheets, frozen=True, kw_only=True):

@@ -32,7 +32,13 @@ from rollbook_domain.pack import (
     seat,
 )
 from rollbook_domain.packs.characters.aggregates import CLOCK, SHEETS
-from rollbook_domain.packs.characters.amounts import Quantity, read_amount, read_pool, roll_amount
+from rollbook_domain.packs.characters.amounts import (
+    Quantity,
+    check_amount,
+    check_for_any_scores,
+    read_pool,
+    roll_amount,
+)
 from rollbook_domain.packs.characters.attributes import (
     LABELS,
     STATISTICS,
@@ -184,20 +190,26 @@ def create_characters(play: Play, wanted: CreateCharacter) -> None:
         check_distinct(play, table, getattr(wanted, table))
     check_distinct(play, "modifiers", [each.source for each in wanted.modifiers])
     names = _names(play, wanted, len(unrolled))
-    hp, max_hp = (None, None) if wanted.hp is None else read_pool(play, wanted.hp)
-    sdc, max_sdc = read_pool(play, wanted.sdc)
+    pattern = _pattern(wanted, owner_of(play, wanted.owner))
+    hp, max_hp = (None, None) if wanted.hp is None else read_pool(play, wanted.hp, pattern)
+    sdc, max_sdc = read_pool(play, wanted.sdc, pattern)
+    for pool in (wanted.hp, wanted.sdc) if unrolled else ():
+        check_for_any_scores(play, pool, pattern)
     for attack in wanted.attacks.values():
-        read_amount(play, attack.damage)
+        check_amount(play, attack.damage)
         check_effect(play, attack.effect)
     dice = [each.dice for each in (hp, sdc) if isinstance(each, Expression)]
     play.allow_dice(len(names) * (sum(dice) + 3 * len(unrolled) + (hp is None)))
-    pattern = with_hidden_spells_apart(play, _pattern(wanted, owner_of(play, wanted.owner)))
+    pattern = with_hidden_spells_apart(play, pattern)
     check_repeats((pattern, wanted.gm_notes), len(names), "copies of that sheet")
     play.conceal(GM_ONLY if wanted.gm_notes else pattern.sheet_known_to)
     if pattern.hidden_spells:
         play.conceal(pattern.gm_and_owner)
     for character, name in names.items():
         sheet = _with_attributes(play, replace(pattern, id=character, name=name), unrolled)
+        if unrolled:
+            hp = None if wanted.hp is None else read_pool(play, wanted.hp, sheet)[0]
+            sdc = read_pool(play, wanted.sdc, sheet)[0]
         sheet = _with_pools(play, sheet, hp, sdc)
         if max_hp and not sheet.object:
             sheet = replace(sheet, max_hp=max_hp)

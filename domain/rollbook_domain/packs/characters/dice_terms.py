@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from rollbook_domain.pack import ROLLER, Expression, Malformed, Named, Play, Roller, admits, parse
 from rollbook_domain.packs.characters.attributes import LABELS
 from rollbook_domain.packs.characters.state import Character
@@ -11,8 +13,8 @@ from rollbook_domain.packs.characters.targets import act_as
 def terms_of(play: Play, sheet: Character) -> tuple[Named, ...]:
     """An attribute has no kind, so a new counter or skill never takes its name from old dice."""
     return (
-        *[Named(name, each.value) for name, each in sheet.counters.items()],
-        *[Named(name, chance) for name, chance in sheet.skills.items()],
+        *[Named(name, each.value, kind="counter") for name, each in sheet.counters.items()],
+        *[Named(name, chance, kind="skill") for name, chance in sheet.skills.items()],
         *[Named(label, getattr(sheet.attributes, key), (key,)) for key, label in LABELS.items()],
     )
 
@@ -24,6 +26,7 @@ def read_dice(play: Play, text: str, sheet: Character | None) -> Expression:
     # Most dice name nothing, and those are read once for all sheets.
     with suppress(Malformed):
         return play.expression(text)
+    parse(text, play.limits, names=None)
     try:
         dice = parse(text, play.limits, names=terms_of(play, sheet))
     except Malformed as refusal:
@@ -31,7 +34,7 @@ def read_dice(play: Play, text: str, sheet: Character | None) -> Expression:
         told = not play.retelling and admits(sheet.sheet_known_to, play.actor)
         why = refusal.message if told else "They do not suit the sheet’s numbers."
         raise Malformed(refusal.code, f"These are {sheet.name}’s dice. {why}") from None
-    return dice
+    return replace(dice, known_to=sheet.sheet_known_to)
 
 
 @ROLLER.supplied_by

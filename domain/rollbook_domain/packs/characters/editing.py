@@ -95,6 +95,7 @@ class EditCharacter(OnCharacters, frozen=True):
             play.conceal(GM_ONLY)
         if self.default_defence is not UNSET:
             new = replace(new, default_defence=self.default_defence)
+        ungained = new
         if self.by:
             self.by.check(play, new)
             new = self.by.applied_to(play, new)
@@ -109,7 +110,7 @@ class EditCharacter(OnCharacters, frozen=True):
         if new != old or self.notes is self.gm_notes is UNSET:
             record_edit(play, old, new, self.reason)
         if self.by:
-            self.by.count(play, new, self.reason)
+            self.by.count(play, ungained, self.reason)
         if self.notes is not UNSET:
             play.record(NotesSet(new.id, new.name, self.notes), new.sheet_known_to)
         if self.gm_notes is not UNSET:

@@ -5,9 +5,13 @@ from math import inf
 
 from msgspec.structs import replace
 
-from rollbook_domain.pack import MAX_COUNT, Play, counted
+from rollbook_domain.pack import MAX_COUNT, Expression, Play, counted
 from rollbook_domain.packs.characters.aggregates import CLOCK, SHEETS
-from rollbook_domain.packs.characters.amounts import foreseen_amount, read_amount, roll_amount
+from rollbook_domain.packs.characters.amounts import (
+    foreseen_for_targets,
+    read_for_targets,
+    roll_amount,
+)
 from rollbook_domain.packs.characters.sheet_events import (
     AccountedFor,
     record_on_sheet,
@@ -154,7 +158,8 @@ def heal(play: Play, character_id: str, hp: int, sdc: int = 0) -> None:
 
 class ApplyDamage(OnTargets, frozen=True, kw_only=True):
     """Takes damage off S.D.C. and then off hit points, or with `direct` off hit points alone.
-    `amount` is a number or dice, which are rolled once for all the targets."""
+    `amount` is a number or dice, which are rolled once for all the targets. Dice with a term,
+    as in `1d6*Level`, are rolled for each."""
 
     shown_with_rolls = ("target", "targets", "amount", "direct")
     by_hand = "damage"
@@ -168,17 +173,15 @@ class ApplyDamage(OnTargets, frozen=True, kw_only=True):
         return f"Damage to {victims}" if victims else "Damage"
 
     def decide(self, play: Play) -> None:
-        victims = self.found(play)
-        amount = read_amount(play, self.amount)
-        if not isinstance(amount, int):
+        for victims, (amount,) in read_for_targets(play, self.found(play), self.amount):
             names, audience = nameable(victims)
             purpose = f"for damage to {names}"
-            amount = roll_amount(play, amount, "damage", play.actor.name, purpose, audience)
-        for victim in victims:
-            hurt(play, victim.id, max(amount, 0), direct=self.direct)
+            damage = roll_amount(play, amount, "damage", play.actor.name, purpose, audience)
+            for victim in victims:
+                hurt(play, victim.id, damage, direct=self.direct)
 
-    def foreseen_total(self) -> str | None:
-        return foreseen_amount(self.amount)
+    def foreseen_dice(self, play: Play) -> Expression | None:
+        return foreseen_for_targets(play, self.found(play), self.amount)
 
 
 class Heal(OnTargets, frozen=True, kw_only=True):
@@ -197,14 +200,14 @@ class Heal(OnTargets, frozen=True, kw_only=True):
             raise ValueError("Give `hp`, `sdc` or both")
 
     def decide(self, play: Play) -> None:
-        patients = self.found(play)
-        hp, sdc = read_amount(play, self.hp), read_amount(play, self.sdc)
-        names, audience = nameable(patients)
-        who = play.actor.name
-        hp = roll_amount(play, hp, "healing", who, f"to heal {names}", audience)
-        sdc = roll_amount(play, sdc, "sdc_healing", who, f"for the S.D.C. of {names}", audience)
-        for patient in patients:
-            heal(play, patient.id, hp, sdc)
+        for patients, dice in read_for_targets(play, self.found(play), self.hp, self.sdc):
+            (names, audience), who = nameable(patients), play.actor.name
+            hp = roll_amount(play, dice[0], "healing", who, f"to heal {names}", audience)
+            purpose = f"for the S.D.C. of {names}"
+            sdc = roll_amount(play, dice[1], "sdc_healing", who, purpose, audience)
+            for patient in patients:
+                heal(play, patient.id, hp, sdc)
 
-    def foreseen_total(self) -> str | None:
-        return foreseen_amount(self.hp) or foreseen_amount(self.sdc)
+    def foreseen_dice(self, play: Play) -> Expression | None:
+        amount = self.hp if isinstance(self.hp, str) else self.sdc
+        return foreseen_for_targets(play, self.found(play), amount)

@@ -118,7 +118,7 @@ class SaveAttack(ByCharacter, frozen=True):
 
     def decide(self, play: Play) -> None:
         old = act_as(play, self.character)
-        read_amount(play, self.damage)
+        read_amount(play, self.damage, old)
         check_effect(play, self.effect)
         attack = SavedAttack(self.damage, self.ranged, self.modifiers, self.spends, self.effect)
         attack = as_declared(play, attack)

@@ -15,7 +15,8 @@ from rollbook_domain.packs.characters.state import Change, Character, Counter
 
 
 class Gains(Value, frozen=True):
-    """Each is a number or dice, and may be negative. A pool rises and falls with its maximum."""
+    """Each is a number or dice, and may be negative. A pool rises and falls with its maximum. A
+    term, as in `1d6+Level`, has the value from before any of these gains."""
 
     max_hp: Change | None = None
     max_sdc: Change | None = None
@@ -35,7 +36,7 @@ class Gains(Value, frozen=True):
         ]
         changes = [self.max_hp, self.max_sdc, self.max_power_points, *self.counters.values()]
         changes += [each for table in tables for each in table]
-        amounts = [read_amount(play, each) for each in changes]
+        amounts = [read_amount(play, each, sheet) for each in changes]
         play.allow_dice(sum([each.dice for each in amounts if isinstance(each, Expression)]))
         for argument, names, held in [
             ("skill", respelled(self.skills, sheet.skills), sheet.skills),
@@ -122,7 +123,7 @@ def _rolled(
     name: str | None = None,
 ) -> int:
     who = sheet.name, f"for a change in {name or label}", audience, sheet.id
-    return roll_change(play, read_amount(play, change), f"gain in {label}", *who)
+    return roll_change(play, read_amount(play, change, sheet), f"gain in {label}", *who)
 
 
 def _following(held: int, was: int, most: int, spared: int = 1) -> int:

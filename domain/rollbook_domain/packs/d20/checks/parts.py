@@ -14,6 +14,7 @@ from rollbook_domain.pack import (
     Verdict,
     narrowed,
 )
+from rollbook_domain.packs.characters.dice_terms import read_dice
 from rollbook_domain.packs.characters.state import Character
 from rollbook_domain.packs.d20.options import ROLL_UNDER
 
@@ -46,7 +47,7 @@ def roll_for(
     """A character's roll. Its working draws on the sheet, so it is no more open than that."""
     return play.roll(
         Roll(
-            play.expression(die),
+            read_dice(play, die, roller),
             kind,
             roller.name,
             purpose,

@@ -19,6 +19,7 @@ from rollbook_domain.pack import (
     declared,
     joined_by,
     narrowed,
+    parse,
 )
 from rollbook_domain.packs.characters.attributes import LABELS, Statistic
 from rollbook_domain.packs.characters.state import Character, CharacterId, Modifiers
@@ -147,7 +148,7 @@ class RollCheck(ByCharacter, frozen=True):
         """Those who can make the check. It says who cannot, and refuses if nobody can."""
         check_repeats((self.modifiers, self.opponent_modifiers), len(rollers), "such checks")
         if self.expression is not None:
-            play.allow_dice(play.expression(self.expression).dice * len(rollers))
+            play.allow_dice(parse(self.expression, play.limits, names=None).dice * len(rollers))
         trial, able, unable = play.trial(), [], []
         for roller in rollers:
             play.conceal(roller.sheet_known_to)

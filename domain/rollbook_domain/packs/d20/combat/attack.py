@@ -24,7 +24,7 @@ from rollbook_domain.pack import (
     spelled,
 )
 from rollbook_domain.packs.characters.aggregates import SHEETS
-from rollbook_domain.packs.characters.amounts import read_amount
+from rollbook_domain.packs.characters.amounts import read_amount, settled_amount
 from rollbook_domain.packs.characters.conditions import CaughtOffGuard
 from rollbook_domain.packs.characters.creation import CreateCharacter
 from rollbook_domain.packs.characters.effects import read_effect, settled_effect
@@ -206,13 +206,14 @@ class Attack(ByCharacter, frozen=True):
         saved = saved_attack(attacker, self.using) if self.using else None
         called = [Modifier(self.location, self.location_modifier)] if self.location else []
         weapon = self._weapon(saved, declared(play, [*self.modifiers, *called]))
-        damage = read_amount(play, weapon.damage)
+        damage = read_amount(play, weapon.damage, attacker)
         require_fit(play, attacker, "attack")
         using = self.using and spelled(self.using, attacker.attacks)
         if using and saved and saved.spends:
             require_supply(play, attacker, saved.spends, using)
         _check_room(play, attacker, len(aimed_at))
-        blow = blow_of(attacker, weapon.damage, ranged=weapon.ranged, direct=self.direct)
+        settled = settled_amount(play, weapon.damage, attacker)
+        blow = blow_of(attacker, settled, ranged=weapon.ranged, direct=self.direct)
         targets, amounts = [play.read(SHEETS)[each] for each in aimed_at], [damage]
         if using and saved and saved.effect:
             amounts += read_effect(play, saved.effect, attacker, using, targets).amounts.values()

@@ -115,7 +115,7 @@ def _ranked(play: Play, entrants: Sequence[Entrant]) -> list[Combatant]:
         led.setdefault(leader, []).append(each.character)
 
     ways = {key: play.supplied(INITIATIVE)(play, sheets[key]) for key in led}
-    dice = {key: read_amount(play, way.dice) for key, way in ways.items()}
+    dice = {key: read_amount(play, way.dice, sheets[key]) for key, way in ways.items()}
     settled = {key for key in led if isinstance(dice[key], int) or not ways[key].roll_off}
 
     def roll(sheet: Character, kind: str, purpose: str, within: Audience) -> Combatant:
