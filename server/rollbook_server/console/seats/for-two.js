@@ -42,6 +42,15 @@ export function notYoursView(table, own) {
   );
 }
 
+/** @param {Table} table */
+export function replaceOwnLink(table) {
+  confirmThen("Replace your link",
+    "This browser gets a new link, and every older one stops working at once, on every device.",
+    "Replace it",
+    () => takeSeat(table),
+  );
+}
+
 /** @param {Table} table @param {Member} friend */
 export function inviteAgain(table, { id, name }) {
   confirmThen(`A new invitation for ${name}`,

@@ -22,7 +22,7 @@ import {
 } from "../ui/widgets.js";
 import { label, sideName } from "../ui/words.js";
 import { appsView } from "./apps.js";
-import { inviteAgain, isInvited } from "./for-two.js";
+import { inviteAgain, isInvited, replaceOwnLink } from "./for-two.js";
 import { openInvitations, openOwnLink, reachWarning } from "./invitation.js";
 
 export class SeatsPage {
@@ -131,11 +131,14 @@ export class SeatsPage {
       table.keepsHouse &&
         h(".buttons", null,
           id === table.you.id
-            ? button(
-                "Code for another device",
-                async () => openInvitations(table, [await this.#token(member, true)]),
-                "small",
-              )
+            ? [
+                button(
+                  "Code for another device",
+                  async () => openInvitations(table, [await this.#token(member, true)]),
+                  "small",
+                ),
+                table.state.for_two && button("Replace my link…", () => replaceOwnLink(table), "small"),
+              ]
             : [
                 isFriend
                   ? button("New invitation…", () => inviteAgain(table, member), "small")
