@@ -136,7 +136,7 @@ def test_a_gm_in_a_players_seat_does_not_see_the_other_sides_cards(visit, battle
     screen.press("Take the seat")
     screen.role("banner").shows("Ben · Player")
     screen.go("Battle").region("Hand of Blue").shows("Nullify")
-    screen.log.shows("Side blue is dealt Nullify")
+    screen.log.shows("Side Blue is dealt Nullify")
     screen.lacks("Reflection")
     assert ben.get("")["you"]["side"] == "blue"
 

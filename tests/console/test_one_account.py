@@ -173,7 +173,7 @@ def test_the_enemys_pass_is_announced(visit, battle):
     deal(gm, ["force"], ["force"])
     blue = visit(ben, phone=True).go("Party")
     ana.give("Pass", side="red")
-    blue.role("status", "News").shows("Side red passes.", "1 new")
+    blue.role("status", "News").shows("Side Red passes.", "1 new")
 
 
 def test_a_case_and_a_drops_preview_say_commands_in_words(visit, table):

@@ -18,21 +18,21 @@ def test_a_cast_is_told_with_its_working(table):
     table.when(CastPower("seer", "blast", "brute", 2), by=ANA)
     assert told(table)[1:] == [
         "Seer casts Blast at Brute with 2 force.",
-        "Side blue may thwart, or pass.",
+        "Side Blue may thwart, or pass.",
     ]
     table.when(Thwart("blue", 1), by=BEN, dice=[3])
     assert told(table)[1:4] == [
-        "Side blue thwarts with 1 force: Blast needs 3+.",
+        "Side Blue thwarts with 1 force: Blast needs 3+.",
         "Seer rolls d6 to activate Blast: 3 + 2 force − 1 thwart = 4; needs 4 or more: success.",
-        "Side blue may counter, or pass.",
+        "Side Blue may counter, or pass.",
     ]
     assert table.outcome is None
     table.when(Pass("blue"), by=BEN, dice=[])
     assert told(table)[1:] == [
-        "Side blue passes.",
+        "Side Blue passes.",
         "Seer’s Blast takes effect on Brute.",
         "Brute is removed.",
-        "Side blue may act, or pass.",
+        "Side Blue may act, or pass.",
     ]
     assert (table.outcome, status(table, "brute")["alive"]) == ("success", False)
 
@@ -86,7 +86,7 @@ def test_the_odds_move_with_force_and_thwart(table):
 def test_ultimate_force_thwarts_as_three(table):
     deal(table, blue="ultimate_force").when(BLAST).when(Thwart("blue", "ultimate"), dice=[6, 4])
     assert told(table)[1] == (
-        "Side blue thwarts with Ultimate Force: Blast needs 7, which is a 6 and then 4+."
+        "Side Blue thwarts with Ultimate Force: Blast needs 7, which is a 6 and then 4+."
     )
     assert move(table) == ("counter", "blue")
 

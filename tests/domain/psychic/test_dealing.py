@@ -34,7 +34,7 @@ def test_real_cards_are_dealt_in_turn_from_the_side_named(table):
     cards = ("nullify", "force", "reflection", "energy_drain")
     table.when(DealWarpCards("blue", cards), entered=[1, 2])
     assert (hand(table, "blue"), hand(table, "red")) == (["nullify", "reflection"], ["force"])
-    assert "Turn 1: side blue has the initiative and gets 2 cards; side red gets 1 card." in told(
+    assert "Turn 1: side Blue has the initiative and gets 2 cards; side Red gets 1 card." in told(
         table
     )
 

@@ -79,8 +79,8 @@ def test_both_bids_are_shown_once_both_are_in(table):
     activate(deal(table, blue="destroy_power force")).when(DestroyPower("witch"))
     table.when(Bid("blue", 1), by=BEN).when(Bid("red", 2), by=ANA, dice=[1, 1])
     assert [event.text() for event in table.seen_by(WATCHER)][:5] == [
-        "Side blue bids 1 force.",
-        "Side red bids 2 force.",
+        "Side Blue bids 1 force.",
+        "Side Red bids 2 force.",
         "Witch rolls d6 over Blast: 1 + 1 force = 2.",
         "Seer rolls d6 over Blast: 1 + 2 force = 3.",
         "Seer keeps Blast.",

@@ -62,7 +62,7 @@ def test_a_position_is_a_finite_number_on_the_table(x):
 def test_there_is_one_battle_at_a_time_and_powers_outlast_it(table):
     table.refuses(SetUpBattle(SIDES), "battle_under_way")
     activate(deal(table)).when(EndBattle())
-    assert "The battle ends: blue has 4 units and red has 3 units left." in told(table)
+    assert "Side Blue has 4 units left, and lost none. Side Red has 3" in told(table)[1]
     assert len(table.events_of(DealOpened)) == 1
     assert battle(table) is None
     table.refuses(DealWarpCards(), "no_battle")
@@ -86,7 +86,7 @@ def test_editing_a_power_changes_only_what_is_named(table):
 def test_positions_are_kept_to_the_millimetre(table):
     table.when(unit("scout", "red", 1.26, -0.3), by=ANA)
     assert (status(table, "scout")["x"], status(table, "scout")["y"]) == (1.3, -0.3)
-    assert told(table)[-1] == "Side red deploys Scout at (1.3, -0.3)."
+    assert told(table)[-1] == "Side Red deploys Scout at (1.3, -0.3)."
 
 
 def test_a_player_deploys_only_for_their_side_and_between_turns(table):
@@ -105,7 +105,7 @@ def test_copies_are_numbered_and_stand_in_ranks_of_ten(table):
     table.when(unit("rat", "blue", 40, 0, copies=12, spacing_cm=1.5), by=BEN)
     places = [(status(table, f"rat-{n}")["x"], status(table, f"rat-{n}")["y"]) for n in (1, 10, 12)]
     assert places == [(40, 0), (53.5, 0), (41.5, 1.5)]
-    assert told(table)[-1] == "Side blue deploys Rat 1 to Rat 12, starting at (40, 0)."
+    assert told(table)[-1] == "Side Blue deploys Rat 1 to Rat 12, starting at (40, 0)."
     table.refuses(unit("r" * 63, "blue", copies=2), "bad_arguments")
     table.refuses(unit("giant", "blue", x=1, copies=2, spacing_cm=1e6), "bad_arguments")
 

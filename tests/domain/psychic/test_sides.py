@@ -64,7 +64,7 @@ def test_a_player_cannot_deal_while_the_other_side_is_deploying(table):
     table.refuses(deal, "still_deploying", by=ANA)
     table.refuses(finish, "not_yours", by=ANA)
     assert "DealWarpCards" not in offered(table, ANA)
-    assert table.preview(deal)["warning"] == "Side red has not finished deploying."
+    assert table.preview(deal)["warning"] == "Side Red has not finished deploying."
 
     table.when(finish, by=BEN).when(unit("c", "blue", x=5), by=BEN)
     table.refuses(deal, "still_deploying", by=ANA)
@@ -77,4 +77,4 @@ def test_a_player_cannot_deal_while_the_other_side_is_deploying(table):
 def test_a_deal_against_a_side_with_no_units_is_warned_of(table):
     table.given(SetUpBattle(("red", "blue"), wait_for_deployment=False), unit("a", "red"))
     found = table.preview(("DealWarpCards", {}), by=ANA)
-    assert found["warning"] == "Side blue has deployed no units yet."
+    assert found["warning"] == "Side Blue has deployed no units yet."

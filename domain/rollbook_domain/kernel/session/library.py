@@ -22,6 +22,8 @@ class Definition(Command, frozen=True):
     gm_only = True
     # The name of the list that holds such entries in a library file.
     shelf: ClassVar[str]
+    # Its entries name those of other shelves, so an import takes them last.
+    names_others: ClassVar[bool] = False
 
     @property
     def entry(self) -> str:
@@ -84,8 +86,8 @@ class ImportLibrary(Command, frozen=True):
         # Even a definition that is skipped may be a secret.
         play.conceal(GM_ONLY)
         held: dict[str, dict[str, Definition]] = {}
-        for name, args in self.carried():
-            new = play.command(name, args)
+        read = [(name, play.command(name, args)) for name, args in self.carried()]
+        for name, new in sorted(read, key=lambda each: getattr(each[1], "names_others", False)):
             if not isinstance(new, Definition):
                 raise Refusal("not_a_definition", f"{name} defines nothing that a library holds.")
             if not (play.is_gm or new.open_to(play.state, play.actor)):

@@ -2,6 +2,7 @@
 
 from rollbook_domain.pack import Pack
 from rollbook_domain.packs.psychic import (
+    armies,
     battles,
     bidding,
     casting,
@@ -16,13 +17,21 @@ from rollbook_domain.packs.psychic import (
     nullifying,
     powers,
     reflection,
+    setting_out,
     settling,
     short_lines,
     steps,
     turns,
     weapons,
 )
-from rollbook_domain.packs.psychic.aggregates import BATTLE, POWERS, RESULT
+from rollbook_domain.packs.psychic.aggregates import ARMIES, BATTLE, LAST_LINE_UP, POWERS, RESULT
+from rollbook_domain.packs.psychic.armies import (
+    ArmyRemoved,
+    ArmySaved,
+    DefineArmy,
+    RemoveArmy,
+    SaveArmy,
+)
 from rollbook_domain.packs.psychic.battles import BattleEnded, BattleSetUp, EndBattle, SetUpBattle
 from rollbook_domain.packs.psychic.bidding import Bid, BidSealed, BidShown
 from rollbook_domain.packs.psychic.casting import CastPower, PowerCast, PowerThwarted, Thwart
@@ -41,6 +50,7 @@ from rollbook_domain.packs.psychic.dealing import (
     WarpCardsDealt,
 )
 from rollbook_domain.packs.psychic.deployment import (
+    ArmyDeployed,
     DeploymentFinished,
     DeployUnit,
     FinishDeploying,
@@ -56,7 +66,7 @@ from rollbook_domain.packs.psychic.destroying import (
 )
 from rollbook_domain.packs.psychic.drain import EnergyDrain, EnergyDrained
 from rollbook_domain.packs.psychic.duels import DuelDeclared, DuelSettled, PsychicDuel
-from rollbook_domain.packs.psychic.lookups import list_powers, list_sides, list_units
+from rollbook_domain.packs.psychic.lookups import list_armies, list_powers, list_sides, list_units
 from rollbook_domain.packs.psychic.nullifying import (
     ConstantPowerEnded,
     DispelSettled,
@@ -74,6 +84,7 @@ from rollbook_domain.packs.psychic.powers import (
 )
 from rollbook_domain.packs.psychic.prospects import prospect
 from rollbook_domain.packs.psychic.reflection import Reflect, ReflectionPlayed
+from rollbook_domain.packs.psychic.setting_out import DeployArmy, Rematch
 from rollbook_domain.packs.psychic.settling import ConstantPowerRaised, PowerSettled, UnitRemoved
 from rollbook_domain.packs.psychic.steps import StepReached
 from rollbook_domain.packs.psychic.turns import BattleTurnEnded, EndTurn, Pass, SidePassed
@@ -86,6 +97,9 @@ from rollbook_domain.packs.psychic.weapons import (
 
 __all__ = [
     "PSYCHIC",
+    "ArmyDeployed",
+    "ArmyRemoved",
+    "ArmySaved",
     "BattleEnded",
     "BattleSetUp",
     "BattleTurnEnded",
@@ -103,7 +117,9 @@ __all__ = [
     "DaemonicAttack",
     "DaemonicAttackPlayed",
     "DealWarpCards",
+    "DefineArmy",
     "DefinePower",
+    "DeployArmy",
     "DeployUnit",
     "DeploymentFinished",
     "DestroyPower",
@@ -137,8 +153,11 @@ __all__ = [
     "PsykerDazed",
     "Reflect",
     "ReflectionPlayed",
+    "Rematch",
+    "RemoveArmy",
     "RemovePower",
     "RemoveUnit",
+    "SaveArmy",
     "SetUpBattle",
     "SidePassed",
     "StepReached",
@@ -158,12 +177,12 @@ PSYCHIC = Pack(
     title="The psychic phase",
     description="A wargame's duel of psykers: two sides, a map, and hands of warp cards.",
     prospect=prospect,
-    aggregates=[POWERS, BATTLE, RESULT],
-    kinds={"power": list_powers, "unit": list_units, "side": list_sides},
+    aggregates=[POWERS, ARMIES, BATTLE, RESULT, LAST_LINE_UP],
+    kinds={"power": list_powers, "unit": list_units, "side": list_sides, "army": list_armies},
     modules=[
         *(powers, battles, deployment, casualties, dealing, steps, turns),
         *(casting, settling, constants, nullifying, reflection, daemons),
-        *(duels, destroying, bidding, drain, weapons),
+        *(duels, destroying, bidding, drain, weapons, armies, setting_out),
     ],
     wordings=short_lines.WORDINGS,
 )

@@ -19,12 +19,22 @@ from rollbook_domain.pack import (
     Refusal,
     counted,
     keep_seated,
+    listed,
 )
-from rollbook_domain.packs.psychic.aggregates import BATTLE, RESULT
+from rollbook_domain.packs.psychic.aggregates import BATTLE, LAST_LINE_UP, RESULT
 from rollbook_domain.packs.psychic.cards import STANDARD_DECK, Card
 from rollbook_domain.packs.psychic.commands import BattleCommand
+from rollbook_domain.packs.psychic.line_ups import line_up_of
 from rollbook_domain.packs.psychic.lookups import battle_of, power_named
-from rollbook_domain.packs.psychic.state import Battle, DaemonicResult, Result, Settings, Side
+from rollbook_domain.packs.psychic.state import (
+    Battle,
+    DaemonicResult,
+    LineUp,
+    Result,
+    Settings,
+    Side,
+    side_name,
+)
 
 WarpDice = (
     Annotated[str, Meta(pattern=r"^[1-4]?[dD]6$(?!\n)", examples=["1d6", "4d6"])]
@@ -61,8 +71,9 @@ class BattleSetUp(Asking, PublicGameEvent, frozen=True):
 
     def text(self) -> str:
         deck = counted(sum(self.settings.deck.values()), "card", "no")
+        sides = " and ".join(map(side_name, self.sides))
         return (
-            f"A battle begins between {' and '.join(self.sides)}, with {self.settings.warp_dice} "
+            f"A battle begins between {sides}, with {self.settings.warp_dice} "
             f"of warp energy and a deck of {deck}."
         )
 
@@ -76,15 +87,29 @@ class _ResultKept(GameEvent, frozen=True):
         return self.result
 
 
+class _LineUpKept(GameEvent, frozen=True):
+    aggregate = LAST_LINE_UP
+
+    line_up: LineUp | None
+
+    def apply_to(self, _: LineUp | None) -> LineUp | None:
+        return self.line_up
+
+
 class BattleEnded(EndsTurn, frozen=True):
-    """The battle is cleared away. `standing` counts the units that each side had left."""
+    """The battle is cleared away. `standing` counts the units that each side had left, and
+    `lost` names those that it had lost. `line_up` is what a rematch starts from."""
 
     aggregate = BATTLE
 
     standing: dict[str, int]
+    lost: dict[str, tuple[str, ...]] | None = None
+    turns: int | None = None
+    line_up: LineUp | None = None
 
     def implies(self) -> Sequence[GameEvent]:
-        return [_ResultKept(Result(self.standing))]
+        losses = {side: len(names) for side, names in self.lost.items()} if self.lost else None
+        return [_ResultKept(Result(self.standing, losses, self.turns)), _LineUpKept(self.line_up)]
 
     def apply_to(self, battle: Battle | None) -> None:
         return None
@@ -93,10 +118,20 @@ class BattleEnded(EndsTurn, frozen=True):
         return "fight_over"
 
     def text(self) -> str:
-        left = [
-            f"{side} has {counted(n, 'unit', 'no')}" for side, n in sorted(self.standing.items())
-        ]
-        return f"The battle ends: {' and '.join(left)} left."
+        when = f" after {counted(self.turns, 'turn')}" if self.turns else ""
+        return " ".join([f"The battle ends{when}.", *map(self._fate, sorted(self.standing))])
+
+    def _fate(self, side: str) -> str:
+        left = f"Side {side_name(side)} has {counted(self.standing[side], 'unit', 'no')} left"
+        if self.lost is None:
+            return f"{left}."
+        lost = self.lost.get(side, ())
+        return f"{left}, and lost {f'{len(lost)}: {listed(lost)}' if lost else 'none'}."
+
+
+def require_no_battle(play: Play) -> None:
+    if play.read(BATTLE) is not None:
+        raise Refusal("battle_under_way", "A battle is under way. End it with EndBattle first.")
 
 
 class SetUpBattle(Command, frozen=True):
@@ -124,8 +159,7 @@ class SetUpBattle(Command, frozen=True):
             raise ValueError("Put at least one card in `deck`, or leave it out")
 
     def decide(self, play: Play) -> None:
-        if play.read(BATTLE) is not None:
-            raise Refusal("battle_under_way", "A battle is under way. End it with EndBattle first.")
+        require_no_battle(play)
         waits = self.wait_for_deployment
         # A battle keeps the setting that it had, whatever the default was then.
         if "wait_for_deployment" not in play.former.args:
@@ -144,7 +178,8 @@ class SetUpBattle(Command, frozen=True):
 
 
 class EndBattle(BattleCommand, frozen=True):
-    """Ends the battle at any step, and clears its units and cards away. The powers stay defined."""
+    """Ends the battle at any step, and clears its units and cards away. The powers stay defined,
+    and Rematch sets it up again."""
 
     gm_only = True
     housekeeping = "alone"
@@ -153,7 +188,10 @@ class EndBattle(BattleCommand, frozen=True):
     def decide(self, play: Play) -> None:
         battle = battle_of(play)
         left = [unit.side for unit in battle.units.values() if unit.alive]
-        play.record(BattleEnded({side: left.count(side) for side in battle.sides}))
+        standing = {side: left.count(side) for side in battle.sides}
+        fallen = [it for it in battle.units.values() if not it.alive and it.id in battle.fielded]
+        lost = {side: tuple([it.name for it in fallen if it.side == side]) for side in battle.sides}
+        play.record(BattleEnded(standing, lost, battle.turn, line_up_of(battle)))
 
     def warning(self, play: Play) -> str | None:
         battle = battle_of(play)

@@ -16,7 +16,7 @@ from rollbook_domain.packs.psychic.destroying import settle_destruction
 from rollbook_domain.packs.psychic.duels import settle_duel
 from rollbook_domain.packs.psychic.events import CardsPlayed, SealedBattleEvent
 from rollbook_domain.packs.psychic.lookups import act_for, battle_of, held_force
-from rollbook_domain.packs.psychic.state import Battle, Contest
+from rollbook_domain.packs.psychic.state import Battle, Contest, side_name
 from rollbook_domain.packs.psychic.steps import StepReached, check_answer, hand_over
 
 
@@ -36,7 +36,7 @@ class BidSealed(SealedBattleEvent, frozen=True):
         return replace(battle, contest=replace(battle.contest, bids=bids))
 
     def text(self) -> str:
-        return f"Side {self.side} bids {told_force(self.force)} in secret."
+        return f"Side {side_name(self.side)} bids {told_force(self.force)} in secret."
 
 
 class BidShown(CardsPlayed, frozen=True):
@@ -45,7 +45,7 @@ class BidShown(CardsPlayed, frozen=True):
     force: Force
 
     def text(self) -> str:
-        return f"Side {self.side} bids {told_force(self.force)}."
+        return f"Side {side_name(self.side)} bids {told_force(self.force)}."
 
 
 class Bid(BattleCommand, frozen=True):

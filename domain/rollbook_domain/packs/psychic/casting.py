@@ -19,7 +19,7 @@ from rollbook_domain.packs.psychic.lookups import (
     unit_named,
 )
 from rollbook_domain.packs.psychic.settling import finish
-from rollbook_domain.packs.psychic.state import Battle, Cast, PowerId, UnitId
+from rollbook_domain.packs.psychic.state import Battle, Cast, PowerId, UnitId, side_name
 from rollbook_domain.packs.psychic.steps import cast_to_answer, hand_over, require_move
 
 # What the second die needs, after a 6, to reach a number that one die cannot.
@@ -61,7 +61,7 @@ class PowerThwarted(CardsPlayed, frozen=True):
 
     def text(self) -> str:
         answer = f"thwarts with {told_force(self.force)}" if self.force else "does not thwart"
-        return f"Side {self.side} {answer}: {self.power_name} {_told_need(self.needed)}."
+        return f"Side {side_name(self.side)} {answer}: {self.power_name} {_told_need(self.needed)}."
 
 
 def _told_need(needed: int) -> str:

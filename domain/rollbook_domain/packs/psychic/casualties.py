@@ -1,17 +1,18 @@
 """Removing and editing units by hand, at any step."""
 
+from msgspec.json import encode
 from msgspec.structs import asdict, replace
 
 from rollbook_domain.pack import Game, Member, Name, Play, Signed
 from rollbook_domain.packs.psychic.aggregates import BATTLE
 from rollbook_domain.packs.psychic.commands import BattleCommand
 from rollbook_domain.packs.psychic.constants import lapse
-from rollbook_domain.packs.psychic.deployment import known_powers
+from rollbook_domain.packs.psychic.deployment import known_powers, require_few_bytes
 from rollbook_domain.packs.psychic.events import BattleEvent
 from rollbook_domain.packs.psychic.lookups import act_with, battle_of, unit_named
 from rollbook_domain.packs.psychic.powers import changes_in
 from rollbook_domain.packs.psychic.settling import finish, remove
-from rollbook_domain.packs.psychic.state import QUIET, Battle, PowerId, Unit, UnitId
+from rollbook_domain.packs.psychic.state import QUIET, Battle, PowerId, Unit, UnitId, sides_of
 from rollbook_domain.packs.psychic.steps import hand_over, require_step
 
 
@@ -26,10 +27,12 @@ class ContestCalledOff(BattleEvent, frozen=True):
 
 
 class UnitEdited(BattleEvent, frozen=True):
-    """A unit as it now is, and as it was."""
+    """A unit as it now is, and as it was. `by` is the name of the player who edited it, or null for
+    the GM."""
 
     unit: Unit
     was: Unit
+    by: str | None = None
 
     def change(self, battle: Battle) -> Battle:
         battle = replace(battle, units={**battle.units, self.unit.id: self.unit})
@@ -42,7 +45,7 @@ class UnitEdited(BattleEvent, frozen=True):
         told = [
             _change(key, old[key], new) for key, new in asdict(self.unit).items() if new != old[key]
         ]
-        return f"The GM edits {self.was.name}: {'; '.join(told) or 'no change'}."
+        return f"{self.by or 'The GM'} edits {self.was.name}: {'; '.join(told) or 'no change'}."
 
 
 def _change(key: str, old: object, new: object) -> str:
@@ -94,9 +97,11 @@ class RemoveUnit(BattleCommand, frozen=True):
 
 class EditUnit(BattleCommand, frozen=True):
     """Changes a unit. `alive: true` brings a removed one back, and taking a force weapon away
-    returns its cards to the deck."""
+    returns its cards to the deck. A player may mend a unit of their own side during its
+    deployment."""
 
     gm_only = True
+    housekeeping = "agreed"
     edits = True
 
     unit: UnitId
@@ -114,6 +119,8 @@ class EditUnit(BattleCommand, frozen=True):
 
     def decide(self, play: Play) -> None:
         was = unit_named(play, self.unit)
+        if not play.is_gm:
+            _require_deploying(play, was)
         changes = changes_in(self, "unit", "alive")
         if self.powers is not None:
             changes["powers"] = known_powers(play, self.powers)
@@ -121,9 +128,32 @@ class EditUnit(BattleCommand, frozen=True):
             changes["stored"] = ()
         unit = replace(was, alive=was.alive or bool(self.alive), **changes)
         removing = was.alive and self.alive is False
+        if not play.is_gm and len(encode(unit)) > len(encode(was)):
+            _require_share(play, unit)
         if changes or not removing:
-            play.record(UnitEdited(unit, was))
+            play.record(UnitEdited(unit, was, None if play.actor.role == "gm" else play.actor.name))
         if removing:
             take_out(play, unit)
         lost = {*was.powers} - {*unit.powers}
         lapse(play, lambda constant: constant.psyker == unit.id and constant.power in lost)
+
+    @classmethod
+    def lets(cls, game: Game, player: Member) -> bool:
+        battle = game.read(BATTLE)
+        if battle is None or battle.step != "idle":
+            return False
+        own = sides_of(battle, player)
+        return any(unit.side in own and battle.may_mend(unit) for unit in battle.units.values())
+
+
+def _require_deploying(play: Play, unit: Unit) -> None:
+    play.act_for_side(unit.side)
+    if not battle_of(play).may_mend(unit):
+        raise play.state.table.only_the_gm(f"edit {unit.name}, whose deployment is over")
+
+
+def _require_share(play: Play, unit: Unit) -> None:
+    """A player may mend what others deployed, so the side's units count, a part for each player."""
+    units = {**battle_of(play).units, unit.id: unit}.values()
+    players = len(play.state.table.players_of(unit.side))
+    require_few_bytes([each for each in units if each.side == unit.side], shares=players)

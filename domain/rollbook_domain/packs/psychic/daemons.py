@@ -6,7 +6,7 @@ from rollbook_domain.packs.psychic.commands import BattleCommand
 from rollbook_domain.packs.psychic.events import BattleEvent, CardsPlayed
 from rollbook_domain.packs.psychic.lookups import act_for, held
 from rollbook_domain.packs.psychic.settling import remove, settle
-from rollbook_domain.packs.psychic.state import DaemonicResult
+from rollbook_domain.packs.psychic.state import DaemonicResult, side_name
 from rollbook_domain.packs.psychic.steps import cast_to_answer, hand_over
 
 _TOLD: dict[DaemonicResult, str] = {
@@ -23,7 +23,7 @@ class DaemonicAttackPlayed(CardsPlayed, frozen=True):
     psyker_name: str
 
     def text(self) -> str:
-        return f"Side {self.side} plays Daemonic Attack on {self.psyker_name}."
+        return f"Side {side_name(self.side)} plays Daemonic Attack on {self.psyker_name}."
 
 
 class DaemonStruck(BattleEvent, frozen=True):
@@ -55,7 +55,7 @@ class DaemonicAttack(BattleCommand, frozen=True):
         cast = cast_to_answer(battle, self.side, "thwart", "play Daemonic Attack")
         cards, caster = held(battle, self.side, "daemonic_attack"), battle.units[cast.psyker]
         play.record(DaemonicAttackPlayed(self.side, cards, caster.id, caster.name))
-        who, purpose = f"Side {self.side}", "on the daemonic table"
+        who, purpose = f"Side {side_name(self.side)}", "on the daemonic table"
         row = play.roll(Roll(D6, "daemonic_attack", who, purpose, total_matters=True)).total
         result = battle.settings.daemonic_table[row - 1]
         play.record(DaemonStruck(result, caster.id, caster.name))

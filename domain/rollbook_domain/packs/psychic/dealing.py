@@ -22,7 +22,7 @@ from rollbook_domain.packs.psychic.cards import Card, card_name
 from rollbook_domain.packs.psychic.commands import BattleCommand
 from rollbook_domain.packs.psychic.events import BattleEvent, SealedBattleEvent
 from rollbook_domain.packs.psychic.lookups import battle_of, check_side
-from rollbook_domain.packs.psychic.state import Battle, awaited, sides_of
+from rollbook_domain.packs.psychic.state import Battle, awaited, side_name, sides_of
 from rollbook_domain.packs.psychic.steps import StepReached, wrong_step
 
 
@@ -34,7 +34,7 @@ class HandDealt(Hand, SealedBattleEvent, frozen=True):
 
     def text(self) -> str:
         cards = ", ".join([card_name(card) for card in self.cards])
-        return f"Side {self.side} is dealt {cards or 'nothing'}."
+        return f"Side {side_name(self.side)} is dealt {cards or 'nothing'}."
 
 
 class WarpCardsDealt(BattleEvent, frozen=True):
@@ -45,6 +45,7 @@ class WarpCardsDealt(BattleEvent, frozen=True):
     dealt: dict[str, int]
 
     def change(self, battle: Battle) -> Battle:
+        battle = battle.joined()
         for side, count in self.dealt.items():
             battle = battle.with_side(side, hand_size=battle.sides[side].hand_size + count)
         return replace(battle, turn=self.turn, initiative=self.initiative, deploying=())
@@ -52,8 +53,8 @@ class WarpCardsDealt(BattleEvent, frozen=True):
     def text(self) -> str:
         other = next((side for side in self.dealt if side != self.initiative), "")
         return (
-            f"Turn {self.turn}: side {self.initiative} has the initiative and gets "
-            f"{counted(self.dealt.get(self.initiative, 0), 'card', 'no')}; side {other} gets "
+            f"Turn {self.turn}: side {side_name(self.initiative)} has the initiative and gets "
+            f"{counted(self.dealt.get(self.initiative, 0), 'card', 'no')}; side {side_name(other)} gets "
             f"{counted(self.dealt.get(other, 0), 'card', 'no')}."
         )
 
@@ -115,9 +116,9 @@ class DealWarpCards(BattleCommand, frozen=True):
         for side in battle.sides:
             players = table.players_of(side)
             if side not in fielded:
-                return f"Side {side} has deployed no units yet."
+                return f"Side {side_name(side)} has deployed no units yet."
             if side in battle.deploying and players and play.actor.id not in players:
-                return f"Side {side} has not finished deploying."
+                return f"Side {side_name(side)} has not finished deploying."
         return None
 
     def _check(self, play: Play) -> Battle:
@@ -132,7 +133,7 @@ class DealWarpCards(BattleCommand, frozen=True):
             raise wrong_step(battle, "deal")
         # In a correction, the dealer may since have changed sides.
         for side in () if play.retelling else awaited(battle, play.actor):
-            raise Refusal("still_deploying", f"Side {side} has not finished deploying.")
+            raise Refusal("still_deploying", f"Side {side_name(side)} has not finished deploying.")
         play.require_seats_taken()
         if self.initiative is not None:
             check_side(battle, self.initiative)
@@ -164,7 +165,9 @@ def _check_enough_for_any_roll(battle: Battle, cards: tuple[Card, ...]) -> None:
 def _roll_for_initiative(play: Play, battle: Battle) -> str:
     while True:
         totals = {
-            play.roll(Roll(D6, "warp_initiative", f"Side {side}", "for initiative")).total: side
+            play.roll(
+                Roll(D6, "warp_initiative", f"Side {side_name(side)}", "for initiative")
+            ).total: side
             for side in battle.sides
         }
         if len(totals) > 1:

@@ -20,6 +20,7 @@ from rollbook_domain.pack import (
     Stored,
     Value,
     check_repeats,
+    counted,
     named,
 )
 from rollbook_domain.packs.psychic.aggregates import BATTLE
@@ -33,11 +34,18 @@ from rollbook_domain.packs.psychic.distances import (
 )
 from rollbook_domain.packs.psychic.events import BattleEvent
 from rollbook_domain.packs.psychic.lookups import act_for, act_with, power_named
-from rollbook_domain.packs.psychic.new_units import free_places, last_number
-from rollbook_domain.packs.psychic.state import QUIET, Battle, PowerId, Unit, UnitId, sides_of
+from rollbook_domain.packs.psychic.new_units import ID_LENGTH, free_places, last_number
+from rollbook_domain.packs.psychic.state import (
+    QUIET,
+    Battle,
+    PowerId,
+    Unit,
+    UnitId,
+    side_name,
+    sides_of,
+)
 from rollbook_domain.packs.psychic.steps import require_step
 
-ID_LENGTH = 64
 # Every unit is sent to every member, so what one player deploys is bounded in bytes too.
 _SHARE_KIB = 256
 
@@ -55,14 +63,34 @@ class UnitsDeployed(BattleEvent, frozen=True):
         if battle.settings.wait_for_deployment and battle.step == "idle":
             sides = dict.fromkeys([*battle.deploying, *[unit.side for unit in self.units]])
             battle = replace(battle, deploying=tuple(sides))
+        if battle.step != "idle":
+            battle = battle.fielding(self.units)
         return replace(battle, units={**battle.units, **{unit.id: unit for unit in self.units}})
 
     def text(self) -> str:
         first, last = self.units[0], self.units[-1]
         place = told_place(first.x_mm, first.y_mm)
         if len(self.units) == 1:
-            return f"Side {first.side} deploys {first.name} at {place}."
-        return f"Side {first.side} deploys {first.name} to {last.name}, starting at {place}."
+            return f"Side {side_name(first.side)} deploys {first.name} at {place}."
+        return f"Side {side_name(first.side)} deploys {first.name} to {last.name}, starting at {place}."
+
+
+class ArmyDeployed(UnitsDeployed, frozen=True):
+    """A whole army joins a side. `saved_as` has the id of each unit in the library. In a rematch
+    that is empty, and there is no `army_name`."""
+
+    army_name: str | None = None
+    saved_as: tuple[str, ...] = ()
+
+    def text(self) -> str:
+        side, units = side_name(self.units[0].side), counted(len(self.units), "unit")
+        return f"Side {side} deploys {self.army_name or 'as before'}, with {units}."
+
+
+def deployed_by_all(play: Play) -> list[Unit]:
+    """The units of every command that a correction gives again."""
+    former = play.former.recorded_by_all
+    return [it for event in [*former(UnitsDeployed), *former(ArmyDeployed)] for it in event.units]
 
 
 class DeploymentFinished(BattleEvent, frozen=True):
@@ -74,7 +102,7 @@ class DeploymentFinished(BattleEvent, frozen=True):
         return replace(battle, deploying=tuple([it for it in battle.deploying if it != self.side]))
 
     def text(self) -> str:
-        return f"Side {self.side} has finished deploying."
+        return f"Side {side_name(self.side)} has finished deploying."
 
 
 class Placed(Stored, frozen=True):
@@ -102,7 +130,21 @@ class UnitsMoved(BattleEvent, frozen=True):
         return f"{'; '.join(told[:5] if more else told)}{more}."
 
 
-class DeployUnit(BattleCommand, frozen=True):
+class Deploying(BattleCommand, frozen=True):
+    def battle_to_join(self, play: Play, side: str) -> Battle:
+        battle = act_for(play, side)
+        if not play.is_gm:
+            require_step(play, ["idle"], "deploy")
+        return battle
+
+    @classmethod
+    def offered(cls, game: Game, member: Member) -> bool:
+        battle = game.read(BATTLE)
+        between_turns = battle is not None and battle.step == "idle"
+        return (member.role == "gm" or between_turns) and super().offered(game, member)
+
+
+class DeployUnit(Deploying, frozen=True):
     """Puts a unit on the table at `x`, `y` in centimetres; a player may only between turns. With
     `copies`, they stand in ranks of ten, `spacing_cm` apart, and are numbered `unit-1`, `unit-2`…
     or on from those already there. A unit whose place is taken gets the next free one."""
@@ -120,12 +162,8 @@ class DeployUnit(BattleCommand, frozen=True):
     spacing_cm: Length = 2
 
     def decide(self, play: Play) -> None:
-        battle = act_for(play, self.side)
-        if not play.is_gm:
-            require_step(play, ["idle"], "deploy")
-        if len(battle.units) + self.copies > play.limits.units:
-            limit = named("units", play.limits.units)
-            raise Refusal("too_many_units", f"The battle has {len(battle.units)} units: {limit}.")
+        battle = self.battle_to_join(play, self.side)
+        require_room(play, battle, self.copies)
         unit = Unit(
             self.unit,
             self.side,
@@ -151,7 +189,7 @@ class DeployUnit(BattleCommand, frozen=True):
             if each.id in battle.units:
                 raise Refusal("unit_exists", f"There is a unit {each.id!r}. Choose another id.")
         if not play.is_gm:
-            _require_share(play, battle, units)
+            require_share(play, battle, units)
         play.record(UnitsDeployed(tuple(units), None if play.actor.role == "gm" else play.actor.id))
 
     def repeats(self) -> int:
@@ -161,9 +199,8 @@ class DeployUnit(BattleCommand, frozen=True):
         """Later commands name the copies, so a correction gives each its old number, and any more
         of them numbers that no other command has had."""
         own = [each for event in play.former.recorded(UnitsDeployed) for each in event.units]
-        others = [it for event in play.former.recorded_by_all(UnitsDeployed) for it in event.units]
         kept = [last_number([it], unit) for it in own if it.id.rpartition("-")[0] == unit.id]
-        first = last_number([*battle.units.values(), *others], unit) + 1
+        first = last_number([*battle.units.values(), *deployed_by_all(play)], unit) + 1
         return [*filter(None, kept), *range(first, first + self.copies)][: self.copies]
 
     def _lined_up(self, play: Play, battle: Battle, unit: Unit) -> list[Unit]:
@@ -174,14 +211,14 @@ class DeployUnit(BattleCommand, frozen=True):
         places = free_places(battle, unit, millimetres(self.spacing_cm), exact=self.copies == 1)
         return [replace(each, x_mm=x, y_mm=y) for each, (x, y) in zip(units, places, strict=False)]
 
-    @classmethod
-    def offered(cls, game: Game, member: Member) -> bool:
-        battle = game.read(BATTLE)
-        between_turns = battle is not None and battle.step == "idle"
-        return (member.role == "gm" or between_turns) and super().offered(game, member)
+
+def require_room(play: Play, battle: Battle, more: int) -> None:
+    if len(battle.units) + more > play.limits.units:
+        limit = named("units", play.limits.units)
+        raise Refusal("too_many_units", f"The battle has {len(battle.units)} units: {limit}.")
 
 
-def _require_share(play: Play, battle: Battle, new: list[Unit]) -> None:
+def require_share(play: Play, battle: Battle, new: list[Unit]) -> None:
     """Each side has half of the room, and its players share that equally."""
     side, half = new[0].side, play.limits.units // len(battle.sides)
     own = [*[battle.units[each] for each in battle.deployed_by.get(play.actor.id, ())], *new]
@@ -193,7 +230,11 @@ def _require_share(play: Play, battle: Battle, new: list[Unit]) -> None:
             f"Your side may have {half:,} units, and you may deploy {share:,} of them: "
             f"{named('units', play.limits.units)} in all. The GM may deploy more.",
         )
-    if len(encode(own)) > _SHARE_KIB * 1024:
+    require_few_bytes(own)
+
+
+def require_few_bytes(own: list[Unit], shares: int = 1) -> None:
+    if len(encode(own)) > shares * _SHARE_KIB * 1024:
         raise Refusal(
             "too_long",
             f"The units that you deploy may hold {_SHARE_KIB} KiB in all. Give them shorter names "
@@ -208,7 +249,9 @@ class FinishDeploying(BattleCommand, frozen=True):
 
     def decide(self, play: Play) -> None:
         if self.side not in act_for(play, self.side).deploying:
-            raise Refusal("not_deploying", f"The deal does not wait for side {self.side}.")
+            raise Refusal(
+                "not_deploying", f"The deal does not wait for side {side_name(self.side)}."
+            )
         play.record(DeploymentFinished(self.side))
 
     @classmethod

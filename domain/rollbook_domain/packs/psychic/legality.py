@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rollbook_domain.pack import Play, counted
 from rollbook_domain.packs.psychic.cards import Force, cost
 from rollbook_domain.packs.psychic.distances import distance_mm, told_cm
-from rollbook_domain.packs.psychic.state import Battle, Cast, Constant, Power, Unit
+from rollbook_domain.packs.psychic.state import Battle, Cast, Constant, Power, Unit, side_name
 
 REACTION_MM = 150
 
@@ -72,7 +72,9 @@ def cannot_nullify(cast: Cast) -> Objection | None:
 def cannot_dispel(battle: Battle, side: str, constant: Constant) -> Objection | None:
     """W4, W8."""
     if constant.side == side:
-        return Objection("own_power", f"That power serves side {side}. Name one of the enemy’s.")
+        return Objection(
+            "own_power", f"That power serves side {side_name(side)}. Name one of the enemy’s."
+        )
     if constant in battle.withstood:
         return Objection("already_tried", "That power has already faced a Nullify this turn.")
     return None

@@ -1,13 +1,17 @@
 """What a command names. No override can supply a thing that is not there, or a card."""
 
 from rollbook_domain.pack import Game, Member, Play, Refusal, counted
-from rollbook_domain.packs.psychic.aggregates import BATTLE, POWERS
+from rollbook_domain.packs.psychic.aggregates import ARMIES, BATTLE, POWERS
 from rollbook_domain.packs.psychic.cards import Card, Force, card_name, cost
-from rollbook_domain.packs.psychic.state import Battle, Power, Unit
+from rollbook_domain.packs.psychic.state import Army, Battle, LineUp, Power, Unit, side_name
 
 
 def list_powers(game: Game, _: Member) -> dict[str, str]:
     return {each.id: each.name for each in game.read(POWERS).values()}
+
+
+def list_armies(game: Game, _: Member) -> dict[str, str]:
+    return {each.id: each.name for each in game.read(ARMIES).values()}
 
 
 def list_units(game: Game, _: Member) -> dict[str, str]:
@@ -32,6 +36,12 @@ def power_named(play: Play, power: str) -> Power:
     return play.read(POWERS)[power]
 
 
+def army_named(play: Play, army: str) -> Army:
+    if army not in play.read(ARMIES):
+        raise play.unknown("army", army, "SaveArmy keeps one.")
+    return play.read(ARMIES)[army]
+
+
 def unit_named(play: Play, unit: str) -> Unit:
     units = battle_of(play).units
     if unit not in units:
@@ -45,7 +55,7 @@ def living(unit: Unit) -> Unit:
     return unit
 
 
-def check_side(battle: Battle, side: str) -> None:
+def check_side(battle: Battle | LineUp, side: str) -> None:
     if side not in battle.sides:
         sides = " and ".join(battle.sides)
         raise Refusal("no_such_side", f"There is no side {side!r}: this battle has {sides}.")
@@ -68,7 +78,9 @@ def held(battle: Battle, side: str, card: Card, count: int = 1) -> tuple[Card, .
     has = battle.sides[side].hand.count(card)
     if has < count:
         cards = counted(has, f"{card_name(card)} card", "no")
-        raise Refusal("not_in_hand", f"Side {side} holds {cards}, and that takes {count}.")
+        raise Refusal(
+            "not_in_hand", f"Side {side_name(side)} holds {cards}, and that takes {count}."
+        )
     return (card,) * count
 
 

@@ -15,6 +15,7 @@ from rollbook_domain.packs.psychic.state import (
     Step,
     Unit,
     awaited,
+    side_name,
     sides_of,
     turn_under_way,
 )
@@ -40,14 +41,18 @@ class _Side:
         if self.side in battle.waiting_for:
             yield from _BY_STEP[battle.step](self)
             if battle.step != "bid":
-                yield Move("Pass", f"Pass for {self.side}", {"side": self.side})
+                yield Move("Pass", f"Pass for {side_name(self.side)}", {"side": self.side})
         if self.side in battle.deploying:
-            yield Move("FinishDeploying", f"Finish deploying for {self.side}", {"side": self.side})
+            yield Move(
+                "FinishDeploying",
+                f"Finish deploying for {side_name(self.side)}",
+                {"side": self.side},
+            )
         if battle.step in QUIET and not battle.deploying:
             attackers = [unit for unit in self.own if not legality.cannot_attack(battle, unit)]
             if attackers and self.enemies:
                 pairs = {"attacker": _ids(attackers), "defender": _ids(self.enemies)}
-                yield Move("CloseCombat", f"Close combat for {self.side}", {}, pairs)
+                yield Move("CloseCombat", f"Close combat for {side_name(self.side)}", {}, pairs)
 
     def dispel(self) -> Iterator[Move]:
         battle = self.battle
@@ -110,7 +115,9 @@ class _Side:
             yield Move("Reflect", "Reflection", {}, {"psyker": near})
 
     def bid(self) -> Iterator[Move]:
-        yield Move("Bid", f"Bid for {self.side}", {"side": self.side}, {"force": self.force})
+        yield Move(
+            "Bid", f"Bid for {side_name(self.side)}", {"side": self.side}, {"force": self.force}
+        )
 
     def end(self) -> Iterator[Move]:
         return islice(self._stores(), MOST_OF_A_KIND)

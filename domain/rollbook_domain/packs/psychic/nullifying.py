@@ -12,7 +12,7 @@ from rollbook_domain.packs.psychic.commands import BattleCommand
 from rollbook_domain.packs.psychic.events import BattleEvent, CardsPlayed
 from rollbook_domain.packs.psychic.lookups import act_for, battle_of, held, power_named, unit_named
 from rollbook_domain.packs.psychic.settling import finish, land
-from rollbook_domain.packs.psychic.state import Battle, Constant, PowerId, UnitId
+from rollbook_domain.packs.psychic.state import Battle, Constant, PowerId, UnitId, side_name
 from rollbook_domain.packs.psychic.steps import cast_to_answer, hand_over, require_move
 
 
@@ -23,7 +23,7 @@ class NullifyPlayed(CardsPlayed, frozen=True):
     power_name: str
 
     def text(self) -> str:
-        return f"Side {self.side} plays Nullify against {self.psyker_name}’s {self.power_name}."
+        return f"Side {side_name(self.side)} plays Nullify against {self.psyker_name}’s {self.power_name}."
 
 
 class DispelSettled(BattleEvent, frozen=True):
@@ -116,7 +116,7 @@ class Nullify(BattleCommand, frozen=True):
     def _works(self, play: Play, psyker_name: str, power_name: str) -> bool:
         cards = held(battle_of(play), self.side, "nullify")
         play.record(NullifyPlayed(self.side, cards, psyker_name, power_name))
-        who, purpose = f"Side {self.side}", f"to nullify {power_name}"
+        who, purpose = f"Side {side_name(self.side)}", f"to nullify {power_name}"
         return play.roll(Roll(D6, "nullify", who, purpose, targets=FOUR_UP)).passed
 
 

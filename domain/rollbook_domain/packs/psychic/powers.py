@@ -1,7 +1,7 @@
 """The powers that units can have. They outlast a battle."""
 
 from collections.abc import Sequence
-from typing import Annotated, Self
+from typing import Annotated, Self, TypeVar
 
 from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import replace
@@ -20,14 +20,23 @@ from rollbook_domain.pack import (
     Refusal,
     arguments_of,
 )
-from rollbook_domain.packs.psychic.aggregates import BATTLE, POWERS
+from rollbook_domain.packs.psychic.aggregates import ARMIES, BATTLE, POWERS
 from rollbook_domain.packs.psychic.constants import lapse
 from rollbook_domain.packs.psychic.distances import Length, millimetres, told_cm
 from rollbook_domain.packs.psychic.events import BattleEvent
 from rollbook_domain.packs.psychic.lookups import power_named
-from rollbook_domain.packs.psychic.state import Battle, Power, PowerEffect, PowerId
+from rollbook_domain.packs.psychic.state import (
+    Army,
+    ArmyUnit,
+    Battle,
+    Power,
+    PowerEffect,
+    PowerId,
+    Unit,
+)
 
 TargetNumber = Annotated[int, Meta(ge=0, le=1_000)]
+_AnyUnit = TypeVar("_AnyUnit", Unit, ArmyUnit)
 
 
 def _told(power: Power) -> str:
@@ -62,17 +71,35 @@ class PowerEdited(PowerDefined, frozen=True):
         )
 
 
+def _without(power: str, unit: _AnyUnit) -> _AnyUnit:
+    return replace(unit, powers=tuple([each for each in unit.powers if each != power]))
+
+
 class _PowerForgotten(BattleEvent, frozen=True):
     power: str
 
     def change(self, battle: Battle) -> Battle:
         units = {
-            key: replace(unit, powers=tuple([each for each in unit.powers if each != self.power]))
+            key: _without(self.power, unit)
             for key, unit in battle.units.items()
             if self.power in unit.powers
         }
         withstood = tuple([each for each in battle.withstood if each.power != self.power])
         return replace(battle, units=battle.units | units, withstood=withstood)
+
+
+class _PowerUnlisted(GameEvent, frozen=True):
+    aggregate = ARMIES
+
+    power: str
+
+    def apply_to(self, armies: dict[str, Army]) -> dict[str, Army]:
+        changed = {
+            key: replace(army, units=tuple([_without(self.power, unit) for unit in army.units]))
+            for key, army in armies.items()
+            if any(self.power in unit.powers for unit in army.units)
+        }
+        return armies | changed if changed else armies
 
 
 class PowerRemoved(PublicGameEvent, frozen=True):
@@ -87,7 +114,7 @@ class PowerRemoved(PublicGameEvent, frozen=True):
         return {key: power for key, power in powers.items() if key != self.power}
 
     def implies(self) -> Sequence[GameEvent]:
-        return [_PowerForgotten(self.power)]
+        return [_PowerForgotten(self.power), _PowerUnlisted(self.power)]
 
     def text(self) -> str:
         return f"{self.power_name} is removed from the psychic powers."
@@ -174,7 +201,7 @@ class EditPower(OnPower, frozen=True):
 
 
 class RemovePower(OnPower, frozen=True):
-    """Takes a power out of the library, out of play, and from every unit that has it."""
+    """Takes a power out of the library, out of play, and from every unit that has it, saved ones too."""
 
     def decide(self, play: Play) -> None:
         power, battle = power_named(play, self.power), play.read(BATTLE)

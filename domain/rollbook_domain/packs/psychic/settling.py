@@ -68,6 +68,9 @@ class UnitRemoved(BattleEvent, frozen=True):
     returned: tuple[str, ...]
 
     def change(self, battle: Battle) -> Battle:
+        # While its side is deploying, a new unit is only withdrawn, and is no loss.
+        if (unit := battle.units[self.unit]).side not in battle.deploying or battle.step != "idle":
+            battle = battle.fielding([unit])
         return battle.with_unit(self.unit, alive=False, stored=()).without_constants(self.unit)
 
     def text(self) -> str:

@@ -1,11 +1,13 @@
 """A battle as it stands. Lengths are whole millimetres."""
 
+import re
 from collections import Counter
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
-from rollbook_domain.pack import Id, Member, Stored, Value, id_of
+from rollbook_domain.pack import Id, Member, Stored, Value, as_words, id_of
 from rollbook_domain.packs.psychic.cards import STANDARD_DECK, Card, Force
 
 Step = Literal["idle", "dispel", "act", "thwart", "counter", "bid", "end"]
@@ -13,6 +15,7 @@ Step = Literal["idle", "dispel", "act", "thwart", "counter", "bid", "end"]
 QUIET: tuple[Step, ...] = ("idle", "dispel", "act", "end")
 PowerId = Annotated[Id, id_of("power")]
 UnitId = Annotated[Id, id_of("unit")]
+ArmyId = Annotated[Id, id_of("army")]
 PowerEffect = Literal["none", "destroy"]
 DaemonicResult = Literal["nothing", "power_fails", "caster_removed"]
 
@@ -41,6 +44,44 @@ class Unit(Stored, frozen=True):
     alive: bool = True
     psyked_out: bool = False
     stored: tuple[str, ...] = ()
+
+    def fresh(self) -> "Unit":
+        return replace(self, alive=True, psyked_out=False, stored=())
+
+
+class ArmyUnit(Stored, frozen=True):
+    """A unit in the library. One with no place stands in the ranks when it is deployed."""
+
+    id: str
+    name: str
+    x_mm: int | None
+    y_mm: int | None
+    powers: tuple[str, ...] = ()
+    shielded: bool = False
+    force_weapon: bool = False
+    combat: int = 0
+
+    @classmethod
+    def of(cls, unit: Unit) -> "ArmyUnit":
+        return cls(*[getattr(unit, field) for field in cls.__struct_fields__])
+
+    def deployed(self, side: str, x_mm: int, y_mm: int) -> Unit:
+        traits = self.powers, self.shielded, self.force_weapon, self.combat
+        return Unit(self.id, side, self.name, x_mm, y_mm, *traits)
+
+
+class Army(Stored, frozen=True):
+    """`owner` is the player who saved it, or null for the GM."""
+
+    id: str
+    name: str
+    units: tuple[ArmyUnit, ...]
+    owner: str | None = None
+
+
+def side_name(side: str) -> str:
+    """As it was typed, unless it is written like an id: `night-goblins` is "Night goblins"."""
+    return as_words(side) if re.fullmatch("[a-z0-9_-]+", side) else side
 
 
 class Side(Value, frozen=True):
@@ -118,6 +159,23 @@ class Battle(Value, frozen=True):
     deploying: tuple[str, ...] = ()
     # The ids of the units that each player has deployed.
     deployed_by: dict[str, tuple[str, ...]] = {}
+    # Each unit whose deployment is over, as it then was; and those that the battle began with.
+    fielded: dict[str, Unit] = {}
+    opening: tuple[str, ...] = ()
+
+    def fielding(self, units: Iterable[Unit]) -> "Battle":
+        """Ends the deployment of these units."""
+        new = {it.id: it.fresh() for it in units if it.alive and it.id not in self.fielded}
+        return replace(self, fielded=self.fielded | new) if new else self
+
+    def joined(self) -> "Battle":
+        """A deal or a close combat ends the deployment of every unit."""
+        battle = self.fielding(self.units.values())
+        return battle if battle.opening else replace(battle, opening=tuple(battle.fielded))
+
+    def may_mend(self, unit: Unit) -> bool:
+        deploying = unit.side in self.deploying or not self.settings.wait_for_deployment
+        return deploying and self.step == "idle" and unit.id not in self.fielded
 
     def enemy_of(self, side: str) -> str:
         first, second = self.sides
@@ -163,9 +221,21 @@ def sides_of(battle: Battle, member: Member) -> list[str]:
 
 
 class Result(Value, frozen=True):
-    """How a battle ended: how many units each side had left."""
+    """How a battle ended: how many units each side had left and had lost, after how many turns.
+    The last two are null for a battle that ended before they were recorded."""
 
     standing: dict[str, int]
+    losses: dict[str, int] | None = None
+    turns: int | None = None
+
+
+class LineUp(Stored, frozen=True):
+    """A battle's units, each as it took the field. The `reinforcements` came after it began."""
+
+    sides: tuple[str, ...]
+    settings: Settings
+    units: tuple[Unit, ...]
+    reinforcements: tuple[str, ...]
 
 
 def awaited(battle: Battle, member: Member) -> list[str]:

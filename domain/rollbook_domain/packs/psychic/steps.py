@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from rollbook_domain.pack import Asking, Play, Refusal
 from rollbook_domain.packs.psychic.events import BattleEvent
 from rollbook_domain.packs.psychic.lookups import battle_of
-from rollbook_domain.packs.psychic.state import QUIET, Battle, Cast, Step
+from rollbook_domain.packs.psychic.state import QUIET, Battle, Cast, Step, side_name
 
 _INVITATIONS: dict[Step, str] = {
     "dispel": "may nullify a constant power, or pass",
@@ -22,7 +22,7 @@ _INVITATIONS: dict[Step, str] = {
 def _invitation(step: Step, waiting_for: Sequence[str]) -> str:
     if step == "idle":
         return "The warp cards have not been dealt."
-    who = f"Side {waiting_for[0]}" if len(waiting_for) == 1 else "Both sides"
+    who = f"Side {side_name(waiting_for[0])}" if len(waiting_for) == 1 else "Both sides"
     return f"{who} {_INVITATIONS[step]}."
 
 
@@ -56,7 +56,7 @@ def wrong_step(battle: Battle, doing: str) -> Refusal:
 
 def not_your_turn(battle: Battle, side: str) -> Refusal:
     now = _invitation(battle.step, battle.waiting_for)
-    return Refusal("not_your_turn", f"It is not side {side}’s move. {now}")
+    return Refusal("not_your_turn", f"It is not side {side_name(side)}’s move. {now}")
 
 
 def _unless_overridden(play: Play, holds: bool, refusal: Refusal) -> None:

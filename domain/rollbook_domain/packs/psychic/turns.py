@@ -7,7 +7,7 @@ from rollbook_domain.packs.psychic.commands import BattleCommand
 from rollbook_domain.packs.psychic.events import BattleEvent
 from rollbook_domain.packs.psychic.lookups import act_for, battle_of
 from rollbook_domain.packs.psychic.settling import land
-from rollbook_domain.packs.psychic.state import QUIET, Battle, Side, turn_under_way
+from rollbook_domain.packs.psychic.state import QUIET, Battle, Side, side_name, turn_under_way
 from rollbook_domain.packs.psychic.steps import (
     StepReached,
     cast_to_answer,
@@ -25,7 +25,7 @@ class SidePassed(BattleEvent, frozen=True):
     side: str
 
     def text(self) -> str:
-        return f"Side {self.side} passes."
+        return f"Side {side_name(self.side)} passes."
 
 
 class BattleTurnEnded(Asking, EndsTurn, BattleEvent, frozen=True):
@@ -43,6 +43,8 @@ class BattleTurnEnded(Asking, EndsTurn, BattleEvent, frozen=True):
             battle.constants,
             battle.turn,
             deploying=battle.deploying,
+            fielded=battle.fielded,
+            opening=battle.opening,
         )
 
     def shows(self) -> bool:
@@ -50,7 +52,9 @@ class BattleTurnEnded(Asking, EndsTurn, BattleEvent, frozen=True):
 
     def text(self) -> str:
         kept = [
-            f" Side {side} keeps Destroy Power." for side in sorted(self.kept) if self.kept[side]
+            f" Side {side_name(side)} keeps Destroy Power."
+            for side in sorted(self.kept)
+            if self.kept[side]
         ]
         return f"The turn ends, and the cards go back to the deck.{''.join(kept)}"
 

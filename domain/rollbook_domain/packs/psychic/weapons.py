@@ -13,7 +13,7 @@ from rollbook_domain.packs.psychic.casualties import take_out
 from rollbook_domain.packs.psychic.commands import BattleCommand
 from rollbook_domain.packs.psychic.events import BattleEvent, CardsPlayed
 from rollbook_domain.packs.psychic.lookups import act_with, held_force, living, unit_named
-from rollbook_domain.packs.psychic.state import QUIET, Battle, Unit, UnitId
+from rollbook_domain.packs.psychic.state import QUIET, Battle, Unit, UnitId, side_name
 from rollbook_domain.packs.psychic.steps import require_move, require_step
 
 
@@ -41,7 +41,7 @@ class CloseCombatFought(BattleEvent, frozen=True):
     defender_name: str
 
     def change(self, battle: Battle) -> Battle:
-        return replace(battle, attacked=(*battle.attacked, self.attacker))
+        return replace(battle.joined(), attacked=(*battle.attacked, self.attacker))
 
     def text(self) -> str:
         how = {"success": "wins", "failure": "loses", "tie": "neither is harmed"}[self.outcome]
@@ -90,7 +90,9 @@ class CloseCombat(BattleCommand, frozen=True):
         require_step(play, QUIET, "fight")
         # A correction leaves standing a fight that was legal when it was fought.
         for side in () if play.retelling else battle.deploying:
-            play.require(False, "still_deploying", f"Side {side} has not finished deploying.")
+            play.require(
+                False, "still_deploying", f"Side {side_name(side)} has not finished deploying."
+            )
         legality.forbid(play, legality.cannot_attack(battle, attacker))
         fighters = (_fighter(attacker), _fighter(defender))
         outcome = roll_off(play, "close_combat", "in close combat", *fighters)
