@@ -38,7 +38,15 @@ from rollbook_domain.kernel.model.game import ENTERED_DICE, Game, Option
 from rollbook_domain.kernel.model.limits import check_repeats, named
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.model.table import Member
-from rollbook_domain.kernel.model.text import as_words, counted, folded, id_from, listed, spelled
+from rollbook_domain.kernel.model.text import (
+    as_words,
+    counted,
+    folded,
+    id_from,
+    listed,
+    side_name,
+    spelled,
+)
 from rollbook_domain.kernel.model.values import (
     MAX_COUNT,
     Count,
@@ -151,6 +159,7 @@ __all__ = [
     "public",
     "reaction",
     "seat",
+    "side_name",
     "spelled",
     "unseen",
 ]

@@ -142,6 +142,12 @@ def additions(ana):
     yield "AddNote", {"character": "tess", "text": "Who goes there?"}, ana.id
     yield "CreateCharacter", {"character": "gate", "name": "Gate", "object": True}
     yield "RollCheck", {"targets": ["tess", "gate"], "check": "psi"}
+    yield "SaveArmy", {"army": "host", "name": "The Host", "side": "red"}
+    yield "DeployArmy", {"army": "host", "side": "blue"}
+    yield "DefineArmy", {"army": "mob", "name": "Mob", "units": [{"unit": "rat", "name": "Rat"}]}
+    yield "RemoveArmy", {"army": "mob"}
+    yield "EndBattle", {}
+    yield "Rematch", {}
 
 
 def script(ana):

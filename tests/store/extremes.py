@@ -134,6 +134,10 @@ def _story(size):
     yield "MoveUnit", {"unit": "a", "x": 1, "y": 1}
     yield "MoveUnits", {"moves": [{"unit": "a", "x": 2, "y": 2}]}
     yield "RemoveUnit", {"unit": "c"}
+    yield "SaveArmy", {"army": "a", "name": "A", "side": "red"}
+    yield "DeployArmy", {"army": "a", "side": "blue"}
+    yield "EndBattle", {}
+    yield "Rematch", {}
     for side in ("red", "blue"):
         yield "FinishDeploying", {"side": side}
     yield "DealWarpCards", {"initiative": "red"}

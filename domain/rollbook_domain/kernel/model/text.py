@@ -118,3 +118,8 @@ def as_words(name: str) -> str:
     """`RollDice`, `sanity.LoseSanity` and `fire-ball` give "Roll dice", "Lose sanity" and "Fire
     ball". It is for a thing whose own name is not at hand."""
     return re.sub("(?<=[a-z])(?=[A-Z])|[-_]", " ", name.rpartition(".")[2]).capitalize()
+
+
+def side_name(side: str) -> str:
+    """As it was typed, unless it is written like an id: `night-goblins` is "Night goblins"."""
+    return as_words(side) if re.fullmatch("[a-z0-9_-]+", side) else side

@@ -11,7 +11,7 @@ from rollbook_domain.kernel.model.events import EventLine, PublicEvent
 from rollbook_domain.kernel.model.limits import named
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.model.table import ForTwo, Member, Role
-from rollbook_domain.kernel.model.text import did_you_mean, folded
+from rollbook_domain.kernel.model.text import did_you_mean, folded, side_name
 from rollbook_domain.kernel.model.values import MemberId, Name
 
 # Stands for whoever runs the server, in commits that no member gave.
@@ -36,7 +36,8 @@ class MemberJoined(PublicEvent, frozen=True):
 
     def text(self) -> str:
         role = "GM" if self.role == "gm" else f"a {self.role}"
-        return f"{self.name} joins as {role}{f', on side {self.side}' if self.side else ''}."
+        side = f", on side {side_name(self.side)}" if self.side else ""
+        return f"{self.name} joins as {role}{side}."
 
 
 class MemberRemoved(PublicEvent, frozen=True):
@@ -64,7 +65,9 @@ class SideAssigned(PublicEvent, frozen=True):
         return _seated(state, replace(state.table.members[self.member], side=self.side))
 
     def text(self) -> str:
-        return f"{self.name} now plays {f'side {self.side}' if self.side else 'no side'}."
+        return (
+            f"{self.name} now plays {f'side {side_name(self.side)}' if self.side else 'no side'}."
+        )
 
 
 class MemberRenamed(PublicEvent, frozen=True):

@@ -22,6 +22,7 @@ from rollbook_domain.pack import (
     Value,
     counted,
     named,
+    side_name,
     spelled,
 )
 from rollbook_domain.packs.psychic.aggregates import ARMIES
@@ -29,7 +30,7 @@ from rollbook_domain.packs.psychic.deployment import known_powers
 from rollbook_domain.packs.psychic.distances import Coordinate, millimetres
 from rollbook_domain.packs.psychic.line_ups import latest_line_up
 from rollbook_domain.packs.psychic.lookups import army_named, check_side
-from rollbook_domain.packs.psychic.state import Army, ArmyId, ArmyUnit, PowerId, side_name
+from rollbook_domain.packs.psychic.state import Army, ArmyId, ArmyUnit, PowerId
 
 # Every army is sent to every member, so what one player keeps is bounded.
 _MOST_KEPT, _SHARE_KIB = 20, 512

@@ -20,6 +20,7 @@ from rollbook_domain.pack import (
     counted,
     keep_seated,
     listed,
+    side_name,
 )
 from rollbook_domain.packs.psychic.aggregates import BATTLE, LAST_LINE_UP, RESULT
 from rollbook_domain.packs.psychic.cards import STANDARD_DECK, Card
@@ -33,7 +34,6 @@ from rollbook_domain.packs.psychic.state import (
     Result,
     Settings,
     Side,
-    side_name,
 )
 
 WarpDice = (

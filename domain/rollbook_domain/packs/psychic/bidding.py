@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from rollbook_domain.pack import Audience, Play, SideId, State, gm_and
+from rollbook_domain.pack import Audience, Play, SideId, State, gm_and, side_name
 from rollbook_domain.packs.psychic.aggregates import POWERS
 from rollbook_domain.packs.psychic.battle_rolls import (
     Contender,
@@ -16,7 +16,7 @@ from rollbook_domain.packs.psychic.destroying import settle_destruction
 from rollbook_domain.packs.psychic.duels import settle_duel
 from rollbook_domain.packs.psychic.events import CardsPlayed, SealedBattleEvent
 from rollbook_domain.packs.psychic.lookups import act_for, battle_of, held_force
-from rollbook_domain.packs.psychic.state import Battle, Contest, side_name
+from rollbook_domain.packs.psychic.state import Battle, Contest
 from rollbook_domain.packs.psychic.steps import StepReached, check_answer, hand_over
 
 

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from rollbook_domain.pack import Natural, Play, Roll, SideId, Target
+from rollbook_domain.pack import Natural, Play, Roll, SideId, Target, side_name
 from rollbook_domain.packs.psychic import legality
 from rollbook_domain.packs.psychic.aggregates import POWERS
 from rollbook_domain.packs.psychic.battle_rolls import D6, bonus, force_bonus
@@ -19,7 +19,7 @@ from rollbook_domain.packs.psychic.lookups import (
     unit_named,
 )
 from rollbook_domain.packs.psychic.settling import finish
-from rollbook_domain.packs.psychic.state import Battle, Cast, PowerId, UnitId, side_name
+from rollbook_domain.packs.psychic.state import Battle, Cast, PowerId, UnitId
 from rollbook_domain.packs.psychic.steps import cast_to_answer, hand_over, require_move
 
 # What the second die needs, after a 6, to reach a number that one die cannot.

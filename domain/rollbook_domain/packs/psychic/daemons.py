@@ -1,12 +1,12 @@
 """Daemonic Attack (W17)."""
 
-from rollbook_domain.pack import Play, Roll, SideId
+from rollbook_domain.pack import Play, Roll, SideId, side_name
 from rollbook_domain.packs.psychic.battle_rolls import D6
 from rollbook_domain.packs.psychic.commands import BattleCommand
 from rollbook_domain.packs.psychic.events import BattleEvent, CardsPlayed
 from rollbook_domain.packs.psychic.lookups import act_for, held
 from rollbook_domain.packs.psychic.settling import remove, settle
-from rollbook_domain.packs.psychic.state import DaemonicResult, side_name
+from rollbook_domain.packs.psychic.state import DaemonicResult
 from rollbook_domain.packs.psychic.steps import cast_to_answer, hand_over
 
 _TOLD: dict[DaemonicResult, str] = {

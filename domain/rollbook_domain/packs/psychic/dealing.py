@@ -16,13 +16,14 @@ from rollbook_domain.pack import (
     counted,
     entered_cards,
     parse,
+    side_name,
 )
 from rollbook_domain.packs.psychic.battle_rolls import D6, four_up
 from rollbook_domain.packs.psychic.cards import Card, card_name
 from rollbook_domain.packs.psychic.commands import BattleCommand
 from rollbook_domain.packs.psychic.events import BattleEvent, SealedBattleEvent
 from rollbook_domain.packs.psychic.lookups import battle_of, check_side
-from rollbook_domain.packs.psychic.state import Battle, awaited, side_name, sides_of
+from rollbook_domain.packs.psychic.state import Battle, awaited, sides_of
 from rollbook_domain.packs.psychic.steps import StepReached, wrong_step
 
 
@@ -54,8 +55,8 @@ class WarpCardsDealt(BattleEvent, frozen=True):
         other = next((side for side in self.dealt if side != self.initiative), "")
         return (
             f"Turn {self.turn}: side {side_name(self.initiative)} has the initiative and gets "
-            f"{counted(self.dealt.get(self.initiative, 0), 'card', 'no')}; side {side_name(other)} gets "
-            f"{counted(self.dealt.get(other, 0), 'card', 'no')}."
+            f"{counted(self.dealt.get(self.initiative, 0), 'card', 'no')}; "
+            f"side {side_name(other)} gets {counted(self.dealt.get(other, 0), 'card', 'no')}."
         )
 
 

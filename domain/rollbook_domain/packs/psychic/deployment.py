@@ -22,6 +22,7 @@ from rollbook_domain.pack import (
     check_repeats,
     counted,
     named,
+    side_name,
 )
 from rollbook_domain.packs.psychic.aggregates import BATTLE
 from rollbook_domain.packs.psychic.commands import BattleCommand
@@ -41,7 +42,6 @@ from rollbook_domain.packs.psychic.state import (
     PowerId,
     Unit,
     UnitId,
-    side_name,
     sides_of,
 )
 from rollbook_domain.packs.psychic.steps import require_step
@@ -69,10 +69,10 @@ class UnitsDeployed(BattleEvent, frozen=True):
 
     def text(self) -> str:
         first, last = self.units[0], self.units[-1]
-        place = told_place(first.x_mm, first.y_mm)
+        side, place = side_name(first.side), told_place(first.x_mm, first.y_mm)
         if len(self.units) == 1:
-            return f"Side {side_name(first.side)} deploys {first.name} at {place}."
-        return f"Side {side_name(first.side)} deploys {first.name} to {last.name}, starting at {place}."
+            return f"Side {side} deploys {first.name} at {place}."
+        return f"Side {side} deploys {first.name} to {last.name}, starting at {place}."
 
 
 class ArmyDeployed(UnitsDeployed, frozen=True):

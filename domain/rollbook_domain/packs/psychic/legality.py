@@ -3,10 +3,10 @@ and a GM's override lifts every one."""
 
 from typing import NamedTuple
 
-from rollbook_domain.pack import Play, counted
+from rollbook_domain.pack import Play, counted, side_name
 from rollbook_domain.packs.psychic.cards import Force, cost
 from rollbook_domain.packs.psychic.distances import distance_mm, told_cm
-from rollbook_domain.packs.psychic.state import Battle, Cast, Constant, Power, Unit, side_name
+from rollbook_domain.packs.psychic.state import Battle, Cast, Constant, Power, Unit
 
 REACTION_MM = 150
 

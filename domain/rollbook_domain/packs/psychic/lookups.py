@@ -1,9 +1,9 @@
 """What a command names. No override can supply a thing that is not there, or a card."""
 
-from rollbook_domain.pack import Game, Member, Play, Refusal, counted
+from rollbook_domain.pack import Game, Member, Play, Refusal, counted, side_name
 from rollbook_domain.packs.psychic.aggregates import ARMIES, BATTLE, POWERS
 from rollbook_domain.packs.psychic.cards import Card, Force, card_name, cost
-from rollbook_domain.packs.psychic.state import Army, Battle, LineUp, Power, Unit, side_name
+from rollbook_domain.packs.psychic.state import Army, Battle, LineUp, Power, Unit
 
 
 def list_powers(game: Game, _: Member) -> dict[str, str]:

@@ -4,7 +4,7 @@ side's hand and public facts, and nothing else."""
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from rollbook_domain.pack import Member, Move, Question
+from rollbook_domain.pack import Member, Move, Question, side_name
 from rollbook_domain.packs.psychic import legality
 from rollbook_domain.packs.psychic.cards import affordable
 from rollbook_domain.packs.psychic.distances import Survey
@@ -15,7 +15,6 @@ from rollbook_domain.packs.psychic.state import (
     Step,
     Unit,
     awaited,
-    side_name,
     sides_of,
     turn_under_way,
 )

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from rollbook_domain.pack import Game, Member, Play, Refusal, Roll, SideId
+from rollbook_domain.pack import Game, Member, Play, Refusal, Roll, SideId, side_name
 from rollbook_domain.packs.psychic import legality
 from rollbook_domain.packs.psychic.aggregates import BATTLE
 from rollbook_domain.packs.psychic.battle_rolls import D6, FOUR_UP
@@ -12,7 +12,7 @@ from rollbook_domain.packs.psychic.commands import BattleCommand
 from rollbook_domain.packs.psychic.events import BattleEvent, CardsPlayed
 from rollbook_domain.packs.psychic.lookups import act_for, battle_of, held, power_named, unit_named
 from rollbook_domain.packs.psychic.settling import finish, land
-from rollbook_domain.packs.psychic.state import Battle, Constant, PowerId, UnitId, side_name
+from rollbook_domain.packs.psychic.state import Battle, Constant, PowerId, UnitId
 from rollbook_domain.packs.psychic.steps import cast_to_answer, hand_over, require_move
 
 
@@ -23,7 +23,8 @@ class NullifyPlayed(CardsPlayed, frozen=True):
     power_name: str
 
     def text(self) -> str:
-        return f"Side {side_name(self.side)} plays Nullify against {self.psyker_name}’s {self.power_name}."
+        side = side_name(self.side)
+        return f"Side {side} plays Nullify against {self.psyker_name}’s {self.power_name}."
 
 
 class DispelSettled(BattleEvent, frozen=True):

@@ -201,7 +201,7 @@ class EditPower(OnPower, frozen=True):
 
 
 class RemovePower(OnPower, frozen=True):
-    """Takes a power out of the library, out of play, and from every unit that has it, saved ones too."""
+    """Takes a power out of the library, out of play, and from every unit, even in a saved army."""
 
     def decide(self, play: Play) -> None:
         power, battle = power_named(play, self.power), play.read(BATTLE)

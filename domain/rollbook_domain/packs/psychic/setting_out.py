@@ -12,6 +12,7 @@ from rollbook_domain.pack import (
     SideId,
     counted,
     keep_seated,
+    side_name,
 )
 from rollbook_domain.packs.psychic.aggregates import ARMIES, BATTLE, LAST_LINE_UP
 from rollbook_domain.packs.psychic.battles import BattleSetUp, require_no_battle
@@ -31,7 +32,7 @@ from rollbook_domain.packs.psychic.new_units import (
     moved_to,
     named_apart,
 )
-from rollbook_domain.packs.psychic.state import ArmyId, Battle, Unit, side_name
+from rollbook_domain.packs.psychic.state import ArmyId, Battle, Unit
 
 
 class DeployArmy(Deploying, frozen=True):

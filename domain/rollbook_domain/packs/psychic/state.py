@@ -1,13 +1,12 @@
 """A battle as it stands. Lengths are whole millimetres."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
-from rollbook_domain.pack import Id, Member, Stored, Value, as_words, id_of
+from rollbook_domain.pack import Id, Member, Stored, Value, id_of
 from rollbook_domain.packs.psychic.cards import STANDARD_DECK, Card, Force
 
 Step = Literal["idle", "dispel", "act", "thwart", "counter", "bid", "end"]
@@ -77,11 +76,6 @@ class Army(Stored, frozen=True):
     name: str
     units: tuple[ArmyUnit, ...]
     owner: str | None = None
-
-
-def side_name(side: str) -> str:
-    """As it was typed, unless it is written like an id: `night-goblins` is "Night goblins"."""
-    return as_words(side) if re.fullmatch("[a-z0-9_-]+", side) else side
 
 
 class Side(Value, frozen=True):

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from rollbook_domain.pack import Asking, Play, Refusal
+from rollbook_domain.pack import Asking, Play, Refusal, side_name
 from rollbook_domain.packs.psychic.events import BattleEvent
 from rollbook_domain.packs.psychic.lookups import battle_of
-from rollbook_domain.packs.psychic.state import QUIET, Battle, Cast, Step, side_name
+from rollbook_domain.packs.psychic.state import QUIET, Battle, Cast, Step
 
 _INVITATIONS: dict[Step, str] = {
     "dispel": "may nullify a constant power, or pass",

@@ -1,13 +1,13 @@
 """Passing, and the end of a turn (W4, W21)."""
 
-from rollbook_domain.pack import Asking, EndsTurn, Game, Member, Play, SideId
+from rollbook_domain.pack import Asking, EndsTurn, Game, Member, Play, SideId, side_name
 from rollbook_domain.packs.psychic.aggregates import BATTLE
 from rollbook_domain.packs.psychic.casting import Thwart
 from rollbook_domain.packs.psychic.commands import BattleCommand
 from rollbook_domain.packs.psychic.events import BattleEvent
 from rollbook_domain.packs.psychic.lookups import act_for, battle_of
 from rollbook_domain.packs.psychic.settling import land
-from rollbook_domain.packs.psychic.state import QUIET, Battle, Side, side_name, turn_under_way
+from rollbook_domain.packs.psychic.state import QUIET, Battle, Side, turn_under_way
 from rollbook_domain.packs.psychic.steps import (
     StepReached,
     cast_to_answer,

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from rollbook_domain.pack import Game, Member, Play, Positive, Refusal
+from rollbook_domain.pack import Game, Member, Play, Positive, Refusal, side_name
 from rollbook_domain.packs.psychic import legality
 from rollbook_domain.packs.psychic.aggregates import BATTLE
 from rollbook_domain.packs.psychic.battle_rolls import Contender, ContestOutcome, bonus, roll_off
@@ -13,7 +13,7 @@ from rollbook_domain.packs.psychic.casualties import take_out
 from rollbook_domain.packs.psychic.commands import BattleCommand
 from rollbook_domain.packs.psychic.events import BattleEvent, CardsPlayed
 from rollbook_domain.packs.psychic.lookups import act_with, held_force, living, unit_named
-from rollbook_domain.packs.psychic.state import QUIET, Battle, Unit, UnitId, side_name
+from rollbook_domain.packs.psychic.state import QUIET, Battle, Unit, UnitId
 from rollbook_domain.packs.psychic.steps import require_move, require_step
 
 
