@@ -25,11 +25,15 @@ export interface Commands {
   DaemonicAttack: DaemonicAttack;
   DealWarpCards: DealWarpCards;
   Defend: Defend;
+  DefineArmy: DefineArmy;
+  DefineItem: DefineItem;
   DefinePower: DefinePower;
   DefineSpell: DefineSpell;
   DefineTemplate: DefineTemplate;
+  DeployArmy: DeployArmy;
   DeployUnit: DeployUnit;
   DestroyPower: DestroyPower;
+  DropProposal: DropProposal;
   EditCharacter: EditCharacter;
   EditPower: EditPower;
   EditSpell: EditSpell;
@@ -38,6 +42,7 @@ export interface Commands {
   EndBattle: EndBattle;
   EndConstantPower: EndConstantPower;
   EndEncounter: EndEncounter;
+  EndLoan: EndLoan;
   EndTurn: EndTurn;
   EnergyDrain: EnergyDrain;
   FinishDeploying: FinishDeploying;
@@ -50,6 +55,7 @@ export interface Commands {
   ImportRoster: ImportRoster;
   JoinEncounter: JoinEncounter;
   LeaveEncounter: LeaveEncounter;
+  LendCharacter: LendCharacter;
   MoveInOrder: MoveInOrder;
   MoveUnit: MoveUnit;
   MoveUnits: MoveUnits;
@@ -62,11 +68,15 @@ export interface Commands {
   Pass: Pass;
   PassItem: PassItem;
   PassTime: PassTime;
+  Propose: Propose;
   PsychicDuel: PsychicDuel;
   Redo: Redo;
   Reflect: Reflect;
+  Rematch: Rematch;
+  RemoveArmy: RemoveArmy;
   RemoveBookmark: RemoveBookmark;
   RemoveCounter: RemoveCounter;
+  RemoveItem: RemoveItem;
   RemoveModifier: RemoveModifier;
   RemovePower: RemovePower;
   RemoveSpell: RemoveSpell;
@@ -81,6 +91,7 @@ export interface Commands {
   RollDice: RollDice;
   RollInitiative: RollInitiative;
   RuleOnDispute: RuleOnDispute;
+  SaveArmy: SaveArmy;
   SaveAttack: SaveAttack;
   SetCondition: SetCondition;
   SetCounter: SetCounter;
@@ -90,12 +101,14 @@ export interface Commands {
   SetOptions: SetOptions;
   SetStatus: SetStatus;
   SetUpBattle: SetUpBattle;
+  ShareLog: ShareLog;
   Spawn: Spawn;
   StoreForce: StoreForce;
   TakeItem: TakeItem;
   Thwart: Thwart;
   Undo: Undo;
   UndoKeepingCorrections: UndoKeepingCorrections;
+  UseItem: UseItem;
   VeilCharacter: VeilCharacter;
 }
 /**
@@ -106,11 +119,12 @@ export interface AddBookmark {
   at?: number | null;
 }
 /**
- * Writes a note in the log. With `to` it is a whisper, which the GM can always read.
+ * Writes a note in the log. With `to` it is a whisper, which the GM can always read. With a `character` that the giver plays, it is spoken in character. Only those who know of a hidden one hear it.
  */
 export interface AddNote {
   text: string;
   to?: string[] | null;
+  character?: string | null;
 }
 /**
  * Changes power points `by` an amount, or sets them `to` one, between 0 and the maximum. Whoever falls to 0 is knocked out.
@@ -129,7 +143,7 @@ export interface AnswerCall {
   call?: string | null;
 }
 /**
- * Takes damage off S.D.C. and then off hit points, or with `direct` off hit points alone. `amount` is a number or dice, which are rolled once for all the targets.
+ * Takes damage off S.D.C. and then off hit points, or with `direct` off hit points alone. `amount` is a number or dice, which are rolled once for all the targets. Dice with a term, as in `1d6*Level`, are rolled for each.
  */
 export interface ApplyDamage {
   target?: string | null;
@@ -138,7 +152,7 @@ export interface ApplyDamage {
   direct?: boolean;
 }
 /**
- * Takes what RollCheck does, and asks each character's player to roll it with AnswerCall. Those that no player plays roll at once.
+ * Takes what RollCheck does, and asks each character's player to roll it with AnswerCall. Those that no player plays roll at once. If it is `blind`, only the GM learns the number needed and the result, and so a fear or coma save changes no sheet.
  */
 export interface AskForCheck {
   character?: string;
@@ -149,6 +163,7 @@ export interface AskForCheck {
     | "fear"
     | "impress"
     | "intimidate"
+    | "magic"
     | "poison"
     | "psi"
     | "skill"
@@ -179,13 +194,14 @@ export interface AskForCheck {
   comparison?: ("at_least" | "at_most" | "over" | "under") | null;
   target?: number | null;
   label?: string | null;
+  blind?: boolean;
 }
 export interface Modifier {
   source: string;
   value: number;
 }
 /**
- * Puts a player on a side, or on none. They see that side's hand from then on.
+ * Puts a player on a side, or on none. They see that side's hand from then on. At a table for two, whoever had that side gets the other's.
  */
 export interface AssignSide {
   member: string;
@@ -256,7 +272,7 @@ export interface CastPower {
   force?: number | "ultimate";
 }
 /**
- * Casts a spell or uses a psy-power: d100 under the proficiency, helped by Power and by `extra_points`, hindered by a victim's Stress. The points are paid either way, and spending the last one knocks the caster out. Several targets share one payment and one roll. One who is `willing` is no victim. A player may say that of their own characters, and of another player's if the spell neither harms nor allows a save.
+ * Casts a spell or uses a psy-power: d100 under the proficiency, helped by Power and by `extra_points`, hindered by a victim's Stress. The points are paid either way, and spending the last one knocks the caster out. The spell's `aim` says what it may be cast on, and one for `self` needs no target. Several targets share one payment and one roll. One who is `willing` is no victim. A player may say that of their own characters, and of another player's if the spell neither harms nor allows a save.
  */
 export interface CastSpell {
   caster: string;
@@ -293,7 +309,7 @@ export interface Correct {
   } | null;
   drop?: boolean;
   accept_dropped?: boolean;
-  faces?: number[] | null;
+  faces?: (number | ("+" | "-" | "0" | "−"))[] | null;
 }
 /**
  * Adds a character or an object. An attribute that is left out is 10, or with `roll_attributes` is rolled. Hit points that are left out are P.E. + 1d6; an object has none. `hp` or `sdc` written as "12/20" is 12 out of 20. `copies` makes that many, as `goblin-1`, `goblin-2` and so on from the last that the table has seen, each with its own rolls. Hidden copies get letters in their ids, and their numbers when they come into sight. With the option `players_keep_sheets`, a player may make their own.
@@ -350,6 +366,57 @@ export interface SavedAttack {
   damage: number | string;
   ranged?: boolean;
   modifiers?: Modifier[];
+  spends?: string | null;
+  effect?: Effect | null;
+  declared_effect?: boolean;
+}
+export interface Effect {
+  damage?: number | string | null;
+  heal?: number | string | null;
+  condition?: string | null;
+  minutes?: number | string | null;
+  psi_save?: boolean;
+  save_modifier?: number;
+  direct?: boolean;
+  seconds?: number | string | null;
+  modifiers?: ConditionModifier[];
+  sdc?: number | string | null;
+  helpless?: boolean;
+  damage_each_round?: number | string | null;
+  heal_each_round?: number | string | null;
+  cures?: string[];
+  save?: Save | null;
+}
+export interface ConditionModifier {
+  value: number;
+  applies_to: (
+    | "cast"
+    | "charm"
+    | "coma"
+    | "damage"
+    | "dodge"
+    | "fear"
+    | "incoming_strike"
+    | "initiative"
+    | "intimidate"
+    | "magic"
+    | "melee_damage"
+    | "melee_strike"
+    | "parry"
+    | "poison"
+    | "psi"
+    | "ranged_damage"
+    | "ranged_strike"
+    | "skill"
+    | "statistic"
+    | "strike"
+  )[];
+}
+export interface Save {
+  check: "fear" | "magic" | "poison" | "psi";
+  target?: number | null;
+  modifier?: number;
+  halves?: boolean;
 }
 export interface StandingModifier {
   source: string;
@@ -364,6 +431,7 @@ export interface StandingModifier {
     | "incoming_strike"
     | "initiative"
     | "intimidate"
+    | "magic"
     | "melee_damage"
     | "melee_strike"
     | "parry"
@@ -418,6 +486,33 @@ export interface Defend {
   modifiers?: Modifier[];
 }
 /**
+ * Puts an army in the library from a list of its units, as a library file does. It replaces any army of that id.
+ */
+export interface DefineArmy {
+  army: string;
+  name: string;
+  units: ListedUnit[];
+}
+export interface ListedUnit {
+  unit: string;
+  name: string;
+  x?: number | null;
+  y?: number | null;
+  powers?: string[];
+  shielded?: boolean;
+  force_weapon?: boolean;
+  combat?: number;
+}
+/**
+ * Says what an item does when it is used, and replaces any definition of that id. A sheet carries it under its `name` or its id. Only the GM can read it until it is on a sheet, and then whoever may read that sheet can.
+ */
+export interface DefineItem {
+  item: string;
+  name: string;
+  effect?: Effect | null;
+  description?: string | null;
+}
+/**
  * Defines a psychic power. Its `effect` is applied at once, and a constant one then stays in play on a target that is left standing. Shields do not save against a physical one.
  */
 export interface DefinePower {
@@ -431,7 +526,7 @@ export interface DefinePower {
   description?: string | null;
 }
 /**
- * Adds a spell or a psy-power, with its cost in power points and any effect that the server is to apply. Everyone can read it, unless it is `hidden`: then only the GM and the players of those who know it can, until it is cast in sight.
+ * Adds a spell or a psy-power, with its cost in power points and any effect that the server is to apply. Everyone can read it, unless it is `hidden`: then only the GM and the players of those who know it can, until it is cast in sight. Its `aim` is the caster's `self`, an `ally`, `one` target or `many`. With `max_targets`, `ally` and `many` take up to that number.
  */
 export interface DefineSpell {
   spell: string;
@@ -441,15 +536,8 @@ export interface DefineSpell {
   effect?: Effect | null;
   description?: string | null;
   hidden?: boolean;
-}
-export interface Effect {
-  damage?: number | string | null;
-  heal?: number | string | null;
-  condition?: string | null;
-  minutes?: number | null;
-  psi_save?: boolean;
-  save_modifier?: number;
-  direct?: boolean;
+  aim?: "ally" | "many" | "one" | "self";
+  max_targets?: number | null;
 }
 /**
  * Keeps a sheet for Spawn, with its dice unrolled. It takes what CreateCharacter does, and replaces any template of that id. What is spawned takes its id from `character`, or else from `template`. Only the GM can read it.
@@ -504,6 +592,15 @@ export interface DefineTemplate {
   character?: string | null;
 }
 /**
+ * Sets out an army of the library for a side; a player may only between turns. It stands where it was saved, or clear of any units that are in its way. With `x` and `y`, its top left corner is there. A unit whose id is taken gets a number.
+ */
+export interface DeployArmy {
+  army: string;
+  side: string;
+  x?: number | null;
+  y?: number | null;
+}
+/**
  * Puts a unit on the table at `x`, `y` in centimetres; a player may only between turns. With `copies`, they stand in ranks of ten, `spacing_cm` apart, and are numbered `unit-1`, `unit-2`… or on from those already there. A unit whose place is taken gets the next free one.
  */
 export interface DeployUnit {
@@ -525,6 +622,10 @@ export interface DeployUnit {
 export interface DestroyPower {
   psyker: string;
 }
+/**
+ * Turns the open proposal down, or withdraws it.
+ */
+export interface DropProposal {}
 /**
  * Changes the parts of a sheet that are given. Attributes, skills and spells are merged into the old ones, and null removes a skill, a spell, notes or the default defence. A lower maximum cuts its pool down; a higher one does not fill it. `by` then changes numbers by amounts or by dice, as a new level does. Status follows the new numbers, but the dead stay dead.
  */
@@ -606,7 +707,7 @@ export interface EditPower {
   description?: string | null;
 }
 /**
- * Changes a spell for later casts. An `effect` or a `description` replaces the old one, and null removes it.
+ * Changes a spell for later casts. An `effect`, a `description` or `max_targets` replaces the old one, and null removes it.
  */
 export interface EditSpell {
   spell: string;
@@ -616,9 +717,11 @@ export interface EditSpell {
   effect?: Effect | null;
   description?: string | null;
   hidden?: boolean | null;
+  aim?: ("ally" | "many" | "one" | "self") | null;
+  max_targets?: number | null;
 }
 /**
- * Changes a unit. `alive: true` brings a removed one back, and taking a force weapon away returns its cards to the deck.
+ * Changes a unit. `alive: true` brings a removed one back, and taking a force weapon away returns its cards to the deck. A player may mend a unit of their own side during its deployment.
  */
 export interface EditUnit {
   unit: string;
@@ -637,7 +740,7 @@ export interface EnablePack {
   pack: string;
 }
 /**
- * Ends the battle at any step, and clears its units and cards away. The powers stay defined.
+ * Ends the battle at any step, and clears its units and cards away. The powers stay defined, and Rematch sets it up again.
  */
 export interface EndBattle {}
 /**
@@ -651,6 +754,13 @@ export interface EndConstantPower {
  * Ends the fight. Hits that still await a defence lapse.
  */
 export interface EndEncounter {}
+/**
+ * Takes a character back from the member that it was lent to. Its owner may give this too.
+ */
+export interface EndLoan {
+  target?: string | null;
+  targets?: string[];
+}
 /**
  * Ends the turn without waiting for passes, unless a cast or a bid is open.
  */
@@ -765,6 +875,14 @@ export interface LeaveEncounter {
   targets?: string[];
 }
 /**
+ * Lets the member `to` play another player's character until EndLoan. They read its whole sheet and are asked its questions. Its owner still sees all of that, and may still play it.
+ */
+export interface LendCharacter {
+  target?: string | null;
+  targets?: string[];
+  to: string;
+}
+/**
  * Puts the `target` just `before` someone else in the order, or without that last. One who is moved back on their own turn has held it: those whom they let by go first.
  */
 export interface MoveInOrder {
@@ -791,11 +909,11 @@ export interface Destination {
   y: number;
 }
 /**
- * Begins a new melee round. The clock moves 15 seconds, just as it would for PassTime.
+ * Begins a new round. The clock moves on by its length, just as it would for PassTime.
  */
 export interface NextRound {}
 /**
- * Gives the turn to the next in the order who can act and has an action left. When nobody has, a new round begins. A player may give it on their own turn.
+ * Gives the turn to the next in the order who gets one and has an action left. When nobody has, a new round begins. A player may give it on their own turn.
  */
 export interface NextTurn {}
 /**
@@ -850,7 +968,7 @@ export interface PassItem {
   count?: number;
 }
 /**
- * Moves the clock on by the sum of `days`, `hours`, and `minutes` or `seconds`. The knocked-out wake, conditions end, comas kill, and those who are `resting` regain power points, and heal if the options say so.
+ * Moves the clock on by the sum of `days`, `hours`, and `minutes` or `seconds`. The knocked-out wake, conditions do their damage or healing and end, comas kill, and those who are `resting` regain power points, and heal if the options say so.
  */
 export interface PassTime {
   minutes?: number | null;
@@ -858,6 +976,15 @@ export interface PassTime {
   resting?: string[];
   hours?: number | null;
   days?: number | null;
+}
+/**
+ * Asks for a command that takes a GM, such as an undo of a roll. At a table for two, the other player agrees by giving that command with the same `args`. It lapses if the game moves on.
+ */
+export interface Propose {
+  command: string;
+  args?: {
+    [k: string]: any;
+  };
 }
 /**
  * Plays Psychic Duel in place of a cast, against an enemy psyker at any distance, with an open bid of `force`. The other side's Bid settles it. A preview gives the odds if that is 0.
@@ -880,6 +1007,16 @@ export interface Reflect {
   psyker: string;
 }
 /**
+ * Sets the last battle up again, with its sides, its settings and its units as they began. Both sides are then deploying, so either may change its army before the first deal.
+ */
+export interface Rematch {}
+/**
+ * Takes an army out of the library; a player may only one of their own. Units that were deployed from it stay.
+ */
+export interface RemoveArmy {
+  army: string;
+}
+/**
  * Removes a bookmark.
  */
 export interface RemoveBookmark {
@@ -894,6 +1031,12 @@ export interface RemoveCounter {
   counter: string;
 }
 /**
+ * Takes an item out of the library. Those that are carried stay on their sheets, and have no effect when they are used.
+ */
+export interface RemoveItem {
+  item: string;
+}
+/**
  * Takes the standing modifier of this source off each target that has it.
  */
 export interface RemoveModifier {
@@ -902,7 +1045,7 @@ export interface RemoveModifier {
   source: string;
 }
 /**
- * Takes a power out of the library, out of play, and from every unit that has it.
+ * Takes a power out of the library, out of play, and from every unit, even in a saved army.
  */
 export interface RemovePower {
   power: string;
@@ -926,7 +1069,7 @@ export interface RemoveUnit {
   unit: string;
 }
 /**
- * Changes the name on a seat, which is the giver's own by default. Only the GM renames another. No undo takes it back.
+ * Changes the name on a seat, which is the giver's own by default. Only the GM renames another, or either player at a table for two. No undo takes it back.
  */
 export interface RenameMember {
   name: string;
@@ -960,7 +1103,7 @@ export interface RevealRoll {
   roll: number;
 }
 /**
- * Rolls a check or a save. `skill` and `statistic` need the argument of that name, `fear` a `horror_factor`, `poison` a `strength`, `coma` a `medical_level`, and `intimidate`, `trust`, `charm` and `impress` an `opponent`. A `custom` check rolls an `expression`, and holds it to the number `target` by a `comparison`. Give a `character`, or `targets` who each roll, or both. A secret check is seen by the GM and whoever gave it.
+ * Rolls a check or a save. `skill` and `statistic` need the argument of that name, `fear` a `horror_factor`, `poison` a `strength`, `coma` a `medical_level`, and `intimidate`, `trust`, `charm` and `impress` an `opponent`. A `custom` check rolls an `expression`, and holds it to the number `target` by a `comparison`. A `magic` save must reach its `target`. Give a `character`, or `targets` who each roll, or both. Any of a group who cannot make the check is skipped. A secret check is seen by the GM and whoever gave it.
  */
 export interface RollCheck {
   character?: string;
@@ -971,6 +1114,7 @@ export interface RollCheck {
     | "fear"
     | "impress"
     | "intimidate"
+    | "magic"
     | "poison"
     | "psi"
     | "skill"
@@ -1003,22 +1147,23 @@ export interface RollCheck {
   label?: string | null;
 }
 /**
- * Rolls any dice expression, or with `6#` in front rolls it six times. With a `character`, its attributes may be terms, as in `2d6+PS`. A secret roll is seen by the roller and the GM.
+ * Rolls any dice expression, or with `6#` in front rolls it six times. With a `character`, its counters, skills and attributes may be terms, as in `1d6*Level`. A secret roll is seen by the roller and the GM. Only they learn of a `secret_target`, and whether the total reaches it.
  */
 export interface RollDice {
   expression: string;
   purpose?: string | null;
   secret?: boolean;
   character?: string | null;
+  secret_target?: number | null;
 }
 /**
- * Starts an encounter, or gives the running one a new order. Each rolls d20 + P.P. bonus + modifiers. A natural 20 goes first, and ties are rolled again among the tied.
+ * Starts an encounter, or gives the running one a new order. Each rolls initiative as the table's game has it, plus any `modifiers`.
  */
 export interface RollInitiative {
   combatants: Entrant[];
 }
 /**
- * Upholds or overturns what was disputed. To overturn changes the game only with a `remedy`, which takes the command out or throws the disputed roll again. The later commands are then decided anew, as in a correction.
+ * Upholds or overturns what was disputed. To overturn changes the game only with a `remedy`, which takes the command out or throws the disputed roll again. The later commands are then decided anew, as in a correction. At a table for two, the players agree on a ruling, and on an undo in place of a remedy.
  */
 export interface RuleOnDispute {
   ruling: "overturned" | "upheld";
@@ -1029,7 +1174,15 @@ export interface RuleOnDispute {
   accept_dropped?: boolean;
 }
 /**
- * Keeps an attack on the sheet under a name, for Attack's `using`. The modifiers are to hit. It replaces any other of that name.
+ * Keeps a side's units in the library, each as it took the field, so losses are made good. Between battles it saves from the last one. It replaces any army of that id, which for a player must be one of their own.
+ */
+export interface SaveArmy {
+  army: string;
+  name: string;
+  side: string;
+}
+/**
+ * Keeps an attack on the sheet under a name, for Attack's `using`. The modifiers are to hit. It replaces any other of that name. `spends` names an item or a counter: each attack takes one, and is refused when there is none. Its `effect` is applied to whomever a hit lands on.
  */
 export interface SaveAttack {
   character: string;
@@ -1037,41 +1190,24 @@ export interface SaveAttack {
   damage: number | string;
   ranged?: boolean;
   modifiers?: Modifier[];
+  spends?: string | null;
+  effect?: Effect | null;
 }
 /**
- * Gives a condition for some `minutes` or `seconds`, or until it is cleared. Its `modifiers` enter the bearer's rolls while it lasts. One who is `afraid` cannot defend against the next attack.
+ * Gives a condition for some `minutes` or `seconds`, or until it is cleared. While it lasts, its `modifiers` enter the bearer's rolls, its extra `sdc` takes damage first, and it does its `damage_each_round`, which may be `direct`, or its `heal_each_round`. Dice are rolled once, now. One who is `helpless` neither acts nor defends, and one who is `afraid` cannot defend against the next attack. A condition that is already there keeps whichever of those are left out, but for its time.
  */
 export interface SetCondition {
   target?: string | null;
   targets?: string[];
   condition: string;
-  minutes?: number | null;
-  seconds?: number | null;
+  minutes?: number | string | null;
+  seconds?: number | string | null;
   modifiers?: ConditionModifier[] | null;
-}
-export interface ConditionModifier {
-  value: number;
-  applies_to: (
-    | "cast"
-    | "charm"
-    | "coma"
-    | "damage"
-    | "dodge"
-    | "fear"
-    | "incoming_strike"
-    | "initiative"
-    | "intimidate"
-    | "melee_damage"
-    | "melee_strike"
-    | "parry"
-    | "poison"
-    | "psi"
-    | "ranged_damage"
-    | "ranged_strike"
-    | "skill"
-    | "statistic"
-    | "strike"
-  )[];
+  helpless?: boolean | null;
+  sdc?: number | string | null;
+  damage_each_round?: number | string | null;
+  direct?: boolean;
+  heal_each_round?: number | string | null;
 }
 /**
  * Keeps any named number, such as experience or money. Sets it `to` a number, or changes it `by` one or by dice, which are rolled once for all the targets. A new one starts from 0. With a `max` it is a pool, which stays between 0 and that.
@@ -1110,6 +1246,7 @@ export interface SetModifier {
     | "incoming_strike"
     | "initiative"
     | "intimidate"
+    | "magic"
     | "melee_damage"
     | "melee_strike"
     | "parry"
@@ -1176,6 +1313,10 @@ export interface SetUpBattle {
   wait_for_deployment?: boolean;
 }
 /**
+ * Lets every player export the log up to here with nothing sealed: whispers, secret rolls and all that is hidden. No undo takes it back, and it is refused while hands are secret.
+ */
+export interface ShareLog {}
+/**
  * Creates characters from a template, each with its own rolls. `copies` are numbered on from the last that the table has seen. Whatever else is given takes the place of what the template says. With a `name` the id follows that name, unless `character` gives one.
  */
 export interface Spawn {
@@ -1211,7 +1352,7 @@ export interface Thwart {
   force?: number | "ultimate";
 }
 /**
- * Puts the game back to position `to`, or to before the last game command or correction. A player may undo only their own last command, if it rolled and showed nothing. Unless it says `anyway`, it is refused if it would lose a correction of a command that it leaves, or bring opened hands back into play.
+ * Puts the game back to position `to`, or to before the last game command or correction. A player may undo only their own last command, if it rolled and showed nothing. Unless it says `anyway`, it is refused if it would lose a correction of a command that it leaves, or bring opened hands back into play. The players of a table for two may agree on any undo but that.
  */
 export interface Undo {
   to?: number | null;
@@ -1223,6 +1364,14 @@ export interface Undo {
 export interface UndoKeepingCorrections {
   to: number;
   anyway?: boolean;
+}
+/**
+ * Spends one of an item that the character carries, and applies its effect to the `target`, or with none to the character. `item` is its name or its id. One that the library does not define is only spent.
+ */
+export interface UseItem {
+  character: string;
+  item: string;
+  target?: string | null;
 }
 /**
  * Keeps a sheet to the GM and its owner. The rest know the name, status and conditions.
@@ -1242,6 +1391,7 @@ export interface Events {
   RollsRevealed: RollsRevealed;
   DealOpened: DealOpened;
   DiceRolled: DiceRolled;
+  TargetsJudged: TargetsJudged;
   CommandsKept: CommandsKept;
   Corrected: Corrected;
   CommandRetold: CommandRetold;
@@ -1265,6 +1415,9 @@ export interface Events {
   OptionsSet: OptionsSet;
   Overridden: Overridden;
   PacksEnabled: PacksEnabled;
+  Proposed: Proposed;
+  ProposalClosed: ProposalClosed;
+  LogShared: LogShared;
   RulesetStated: RulesetStated;
   SessionStarted: SessionStarted;
   SessionForked: SessionForked;
@@ -1292,6 +1445,7 @@ export interface Events {
   PowerPointsAdjusted: PowerPointsAdjusted;
   KnockedOut: KnockedOut;
   ConditionSet: ConditionSet;
+  ConditionEffectSet: ConditionEffectSet;
   ConditionModifiersSet: ConditionModifiersSet;
   ConditionTimed: ConditionTimed;
   ConditionCleared: ConditionCleared;
@@ -1302,11 +1456,18 @@ export interface Events {
   SheetShown: SheetShown;
   CharacterRevealed: CharacterRevealed;
   HandedOver: HandedOver;
+  CharacterLent: CharacterLent;
+  LoanEnded: LoanEnded;
   CharacterRetired: CharacterRetired;
+  ItemDefined: ItemDefined;
+  ItemShown: ItemShown;
+  ItemRemoved: ItemRemoved;
+  ItemUsed: ItemUsed;
   CounterSet: CounterSet;
   CounterRemoved: CounterRemoved;
   ItemGained: ItemGained;
   ItemLost: ItemLost;
+  ItemRenamed: ItemRenamed;
   NotesSet: NotesSet;
   GmNotesSet: GmNotesSet;
   HiddenSpellsSet: HiddenSpellsSet;
@@ -1319,15 +1480,20 @@ export interface Events {
   SpellShared: SpellShared;
   SpellCast: SpellCast;
   Checked: Checked;
+  CheckSkipped: CheckSkipped;
+  EffectWithheld: EffectWithheld;
   TurnBegan: TurnBegan;
   Attacked: Attacked;
   BlowKept: BlowKept;
   DamageWorkedOut: DamageWorkedOut;
+  HitResisted: HitResisted;
   Defended: Defended;
   AttackCancelled: AttackCancelled;
   OrderSet: OrderSet;
   OpenHitsSet: OpenHitsSet;
   RollCalledFor: RollCalledFor;
+  BlindCallKept: BlindCallKept;
+  CallPassedOn: CallPassedOn;
   CallClosed: CallClosed;
   ArmourCounted: ArmourCounted;
   PowerDefined: PowerDefined;
@@ -1336,6 +1502,7 @@ export interface Events {
   BattleSetUp: BattleSetUp;
   BattleEnded: BattleEnded;
   UnitsDeployed: UnitsDeployed;
+  ArmyDeployed: ArmyDeployed;
   DeploymentFinished: DeploymentFinished;
   UnitsMoved: UnitsMoved;
   ContestCalledOff: ContestCalledOff;
@@ -1367,6 +1534,8 @@ export interface Events {
   EnergyDrained: EnergyDrained;
   ForceStored: ForceStored;
   CloseCombatFought: CloseCombatFought;
+  ArmySaved: ArmySaved;
+  ArmyRemoved: ArmyRemoved;
 }
 export interface CommandGiven {
   by: string;
@@ -1474,11 +1643,15 @@ export interface DiceRolled {
   reused: Reused[];
   replaces: number | null;
   natural?: number;
+  sorted_as?: string;
 }
 export interface Pool {
   use: number[];
   highest?: number | null;
   lowest?: number | null;
+  at_least?: number | null;
+  at_most?: number | null;
+  fate?: boolean;
 }
 export interface SentModifier {
   source: string;
@@ -1504,6 +1677,15 @@ export interface Reused {
   face: number;
   roll: number;
   was: number;
+}
+export interface TargetsJudged {
+  character: string | null;
+  who: string;
+  purpose: string;
+  total: number;
+  naturals: Natural[];
+  natural: number | null;
+  checks: Judged[];
 }
 export interface CommandsKept {
   spans: number[][];
@@ -1624,6 +1806,9 @@ export interface NoteAdded {
   by: string;
   note: string;
   whispered_to: string[] | null;
+  character: string | null;
+  name: string | null;
+  hidden: boolean;
 }
 export interface BookmarkSet {
   name: string;
@@ -1632,6 +1817,7 @@ export interface BookmarkSet {
 export interface OptionsSet {
   options: Options;
   changed: string[];
+  by?: string;
 }
 export interface Options {
   players_keep_sheets: boolean;
@@ -1652,6 +1838,18 @@ export interface PacksEnabled {
   packs: string[];
   added: string[];
 }
+export interface Proposed {
+  by: string;
+  command: string;
+  args: {
+    [k: string]: any;
+  };
+}
+export interface ProposalClosed {
+  by: string;
+  how: "agreed" | "dropped" | "lapsed";
+}
+export interface LogShared {}
 export interface RulesetStated {
   ruleset: Ruleset;
   unusual: string[];
@@ -1668,6 +1866,7 @@ export interface Ruleset {
 export interface SessionStarted {
   name: string;
   options: Options;
+  for_two?: boolean;
 }
 export interface SessionForked {
   name: string;
@@ -1771,6 +1970,8 @@ export interface CharacterSeen {
   conditions: {
     [k: string]: number | null;
   };
+  borrower: string | null;
+  helpless: string[];
 }
 export interface CharacterCreated {
   sheet: Character;
@@ -1831,6 +2032,11 @@ export interface Character {
     [k: string]: string;
   };
   declared_conditions: string[];
+  condition_effects: {
+    [k: string]: ConditionEffect;
+  };
+  helpless: string[];
+  borrower: string | null;
 }
 export interface Attributes {
   iq: number;
@@ -1850,6 +2056,57 @@ export interface SentSavedAttack {
   damage: number | string;
   ranged: boolean;
   modifiers: SentModifier[];
+  spends: string | null;
+  effect: SentEffect | null;
+  declared_effect: boolean;
+}
+export interface SentEffect {
+  damage: number | string | null;
+  heal: number | string | null;
+  condition: string | null;
+  minutes: number | string | null;
+  psi_save: boolean;
+  save_modifier: number;
+  direct: boolean;
+  seconds: number | string | null;
+  modifiers: SentConditionModifier[];
+  sdc: number | string | null;
+  helpless: boolean;
+  damage_each_round: number | string | null;
+  heal_each_round: number | string | null;
+  cures: string[];
+  save: SentSave | null;
+}
+export interface SentConditionModifier {
+  value: number;
+  applies_to: (
+    | "cast"
+    | "charm"
+    | "coma"
+    | "damage"
+    | "dodge"
+    | "fear"
+    | "incoming_strike"
+    | "initiative"
+    | "intimidate"
+    | "magic"
+    | "melee_damage"
+    | "melee_strike"
+    | "parry"
+    | "poison"
+    | "psi"
+    | "ranged_damage"
+    | "ranged_strike"
+    | "skill"
+    | "statistic"
+    | "strike"
+  )[];
+}
+export interface SentSave {
+  check: "fear" | "magic" | "poison" | "psi";
+  target: number | null;
+  modifier: number;
+  halves: boolean;
 }
 export interface SentStandingModifier {
   source: string;
@@ -1864,6 +2121,7 @@ export interface SentStandingModifier {
     | "incoming_strike"
     | "initiative"
     | "intimidate"
+    | "magic"
     | "melee_damage"
     | "melee_strike"
     | "parry"
@@ -1884,33 +2142,15 @@ export interface SentItem {
   count: number;
   note: string | null;
 }
-export interface SentConditionModifier {
-  value: number;
-  applies_to: (
-    | "cast"
-    | "charm"
-    | "coma"
-    | "damage"
-    | "dodge"
-    | "fear"
-    | "incoming_strike"
-    | "initiative"
-    | "intimidate"
-    | "melee_damage"
-    | "melee_strike"
-    | "parry"
-    | "poison"
-    | "psi"
-    | "ranged_damage"
-    | "ranged_strike"
-    | "skill"
-    | "statistic"
-    | "strike"
-  )[];
-}
 export interface Turn {
   character: string | null;
   action: number;
+}
+export interface ConditionEffect {
+  sdc: number;
+  damage: number;
+  direct: boolean;
+  healing: number;
 }
 export interface SheetEdited {
   character: string;
@@ -1995,6 +2235,9 @@ export interface Damaged {
   coma_since: number | null;
   amount: number;
   direct: boolean;
+  extra_sdc: {
+    [k: string]: number;
+  };
 }
 export interface Healed {
   character: string;
@@ -2043,6 +2286,13 @@ export interface ConditionSet {
   condition: string;
   until: number | null;
   seconds: number | null;
+  helpless: boolean;
+}
+export interface ConditionEffectSet {
+  character: string;
+  name: string;
+  condition: string;
+  effect: ConditionEffect;
 }
 export interface ConditionModifiersSet {
   character: string;
@@ -2082,6 +2332,8 @@ export interface Passing {
   knockout_over: boolean;
   rest: Rest | null;
   mending: Mending | null;
+  toll: Toll | null;
+  by_toll: boolean;
 }
 export interface Rest {
   regained: number;
@@ -2094,6 +2346,16 @@ export interface Mending {
   hp: number;
   sdc: number;
   convalesced: number;
+}
+export interface Toll {
+  damage: number;
+  healing: number;
+  hp: number;
+  sdc: number;
+  extra_sdc: {
+    [k: string]: number;
+  };
+  coma_since: number | null;
 }
 export interface TimePassedUnseen {
   changes: Passing[];
@@ -2116,6 +2378,8 @@ export interface CharacterRevealed {
   conditions: {
     [k: string]: number | null;
   };
+  borrower: string | null;
+  helpless: string[];
 }
 export interface HandedOver {
   character: string;
@@ -2123,9 +2387,48 @@ export interface HandedOver {
   owner: string | null;
   owner_name: string | null;
 }
+export interface CharacterLent {
+  character: string;
+  name: string;
+  borrower: string;
+  borrower_name: string;
+}
+export interface LoanEnded {
+  character: string;
+  name: string;
+  borrower_name: string;
+}
 export interface CharacterRetired {
   character: string;
   name: string;
+}
+export interface ItemDefined {
+  item: DefinedItem;
+  replaced: boolean;
+}
+export interface DefinedItem {
+  id: string;
+  name: string;
+  effect: SentEffect | null;
+  description: string | null;
+  known: boolean;
+  shown_to: string[];
+}
+export interface ItemShown {
+  item: DefinedItem;
+  member: string | null;
+}
+export interface ItemRemoved {
+  item: string;
+  item_name: string;
+}
+export interface ItemUsed {
+  character: string;
+  name: string;
+  item: string;
+  target: string;
+  target_name: string;
+  outcome: "resisted" | "success";
 }
 export interface CounterSet {
   character: string;
@@ -2158,6 +2461,14 @@ export interface ItemLost {
   count: number;
   held: number;
   other: string | null;
+}
+export interface ItemRenamed {
+  character: string;
+  name: string;
+  item: string;
+  to: string;
+  held: number;
+  attacks: string[];
 }
 export interface NotesSet {
   character: string;
@@ -2205,15 +2516,8 @@ export interface Spell {
   description: string | null;
   hidden: boolean;
   shown_to: string[];
-}
-export interface SentEffect {
-  damage: number | string | null;
-  heal: number | string | null;
-  condition: string | null;
-  minutes: number | null;
-  psi_save: boolean;
-  save_modifier: number;
-  direct: boolean;
+  aim: "ally" | "many" | "one" | "self";
+  max_targets: number | null;
 }
 export interface SpellRemoved {
   spell: string;
@@ -2252,6 +2556,7 @@ export interface Checked {
     | "fear"
     | "impress"
     | "intimidate"
+    | "magic"
     | "poison"
     | "psi"
     | "skill"
@@ -2259,6 +2564,16 @@ export interface Checked {
     | "trust";
   subject: string | null;
   outcome: "critical_failure" | "critical_success" | "failure" | "success";
+}
+export interface CheckSkipped {
+  character: string;
+  name: string;
+  reason: string;
+}
+export interface EffectWithheld {
+  character: string;
+  name: string;
+  effect: string;
 }
 export interface TurnBegan {
   round: number;
@@ -2300,6 +2615,12 @@ export interface Blow {
   damage: number | string;
   modifiers: SentModifier[];
   direct: boolean;
+  effect: BlowEffect | null;
+}
+export interface BlowEffect {
+  attack: string;
+  effect: SentEffect;
+  declared: boolean;
 }
 export interface BlowKept {
   name: string;
@@ -2312,6 +2633,12 @@ export interface DamageWorkedOut {
   modifiers: SentModifier[];
   critical: boolean;
   amount: number;
+}
+export interface HitResisted {
+  attacker: string;
+  attacker_name: string;
+  character: string;
+  name: string;
 }
 export interface Defended {
   attack: string;
@@ -2363,6 +2690,14 @@ export interface Call {
     [k: string]: any;
   };
   round: number | null;
+  blind: boolean;
+  lender: string | null;
+}
+export interface BlindCallKept {
+  call: Call;
+}
+export interface CallPassedOn {
+  call: Call;
 }
 export interface CallClosed {
   call: string;
@@ -2423,10 +2758,17 @@ export interface BattleEnded {
   standing: {
     [k: string]: number;
   };
+  lost: {
+    [k: string]: string[];
+  } | null;
+  turns: number | null;
+  line_up: LineUp | null;
 }
-export interface UnitsDeployed {
+export interface LineUp {
+  sides: string[];
+  settings: Settings;
   units: Unit[];
-  player: string | null;
+  reinforcements: string[];
 }
 export interface Unit {
   id: string;
@@ -2441,6 +2783,16 @@ export interface Unit {
   alive: boolean;
   psyked_out: boolean;
   stored: string[];
+}
+export interface UnitsDeployed {
+  units: Unit[];
+  player: string | null;
+}
+export interface ArmyDeployed {
+  units: Unit[];
+  player: string | null;
+  army_name: string | null;
+  saved_as: string[];
 }
 export interface DeploymentFinished {
   side: string;
@@ -2458,6 +2810,7 @@ export interface ContestCalledOff {}
 export interface UnitEdited {
   unit: Unit;
   was: Unit;
+  by: string | null;
 }
 export interface HandDealt {
   side: string;
@@ -2724,6 +3077,30 @@ export interface CloseCombatFought {
   attacker_name: string;
   defender_name: string;
 }
+export interface ArmySaved {
+  army: Army;
+  replaced: boolean;
+}
+export interface Army {
+  id: string;
+  name: string;
+  units: ArmyUnit[];
+  owner: string | null;
+}
+export interface ArmyUnit {
+  id: string;
+  name: string;
+  x_mm: number | null;
+  y_mm: number | null;
+  powers: string[];
+  shielded: boolean;
+  force_weapon: boolean;
+  combat: number;
+}
+export interface ArmyRemoved {
+  army: string;
+  army_name: string;
+}
 export interface View {
   options: Options;
   clock: number;
@@ -2738,6 +3115,9 @@ export interface View {
   gm_notes: {
     [k: string]: string;
   };
+  items: {
+    [k: string]: DefinedItem;
+  };
   spells: {
     [k: string]: Spell;
   };
@@ -2746,6 +3126,9 @@ export interface View {
   calls: Call[];
   powers: {
     [k: string]: Power;
+  };
+  armies: {
+    [k: string]: Army;
   };
   battle: BattleView | null;
   battle_result: Result | null;
@@ -2763,6 +3146,10 @@ export interface View {
   apps: {
     [k: string]: App;
   };
+  for_two?: ForTwo;
+  proposal?: Proposal;
+  shared_log?: number;
+  withdrawn?: Withdrawn;
 }
 export interface CharacterView {
   name: string;
@@ -2772,6 +3159,7 @@ export interface CharacterView {
   object: boolean;
   status: "coma" | "dead" | "ok" | "unconscious";
   conditions: string[];
+  helpless?: string[];
   condition_ends?: {
     [k: string]: number | null;
   };
@@ -2811,6 +3199,10 @@ export interface CharacterView {
   condition_turns?: {
     [k: string]: Turn;
   };
+  condition_effects?: {
+    [k: string]: ConditionEffect;
+  };
+  borrower?: string;
 }
 export interface Derived {
   iq: number;
@@ -2923,6 +3315,10 @@ export interface Result {
   standing: {
     [k: string]: number;
   };
+  losses: {
+    [k: string]: number;
+  } | null;
+  turns: number | null;
 }
 export interface Member {
   id: string;
@@ -2984,4 +3380,23 @@ export interface App {
   name: string;
   members: string[];
   shut_out: string[];
+}
+export interface ForTwo {
+  invited: string[];
+}
+export interface Proposal {
+  member: string;
+  command: string;
+  args: {
+    [k: string]: any;
+  };
+}
+export interface Withdrawn {
+  features: string[];
+  packs: string[];
+  commands: string[];
+  arguments: {
+    [k: string]: string[];
+  };
+  options: string[];
 }

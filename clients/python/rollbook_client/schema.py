@@ -24,10 +24,11 @@ class AddBookmark(TypedDict):
 
 
 class AddNote(TypedDict):
-    """Writes a note in the log. With `to` it is a whisper, which the GM can always read."""
+    """Writes a note in the log. With `to` it is a whisper, which the GM can always read. With a `character` that the giver plays, it is spoken in character. Only those who know of a hidden one hear it."""
 
     text: str
     to: NotRequired[Sequence[str] | None]
+    character: NotRequired[str | None]
 
 
 class AdjustPowerPoints(TypedDict):
@@ -81,7 +82,7 @@ class AppShutOut(TypedDict):
 
 
 class ApplyDamage(TypedDict):
-    """Takes damage off S.D.C. and then off hit points, or with `direct` off hit points alone. `amount` is a number or dice, which are rolled once for all the targets."""
+    """Takes damage off S.D.C. and then off hit points, or with `direct` off hit points alone. `amount` is a number or dice, which are rolled once for all the targets. Dice with a term, as in `1d6*Level`, are rolled for each."""
 
     target: NotRequired[str | None]
     targets: NotRequired[Sequence[str]]
@@ -89,8 +90,24 @@ class ApplyDamage(TypedDict):
     direct: NotRequired[bool]
 
 
+class ArmyRemoved(TypedDict):
+    army: str
+    army_name: str
+
+
+class ArmyUnit(TypedDict):
+    id: str
+    name: str
+    x_mm: int | None
+    y_mm: int | None
+    powers: Sequence[str]
+    shielded: bool
+    force_weapon: bool
+    combat: int
+
+
 class AssignSide(TypedDict):
-    """Puts a player on a side, or on none. They see that side's hand from then on."""
+    """Puts a player on a side, or on none. They see that side's hand from then on. At a table for two, whoever had that side gets the other's."""
 
     member: str
     side: NotRequired[str | None]
@@ -127,10 +144,6 @@ class Attributes(TypedDict):
     luck: int
     power: int
     stress: int
-
-
-class BattleEnded(TypedDict):
-    standing: Mapping[str, int]
 
 
 class BattleTurnEnded(TypedDict):
@@ -196,6 +209,8 @@ class Call(TypedDict):
     what: str
     args: Mapping[str, Any]
     round: int | None
+    blind: bool
+    lender: str | None
 
 
 class CallClosed(TypedDict):
@@ -203,6 +218,10 @@ class CallClosed(TypedDict):
     character: str
     name: str
     answered: bool
+
+
+class CallPassedOn(TypedDict):
+    call: Call
 
 
 class CancelAttack(TypedDict):
@@ -252,6 +271,13 @@ class CharacterConcealed(TypedDict):
     veiled: bool
 
 
+class CharacterLent(TypedDict):
+    character: str
+    name: str
+    borrower: str
+    borrower_name: str
+
+
 class CharacterRetired(TypedDict):
     character: str
     name: str
@@ -264,6 +290,8 @@ class CharacterRevealed(TypedDict):
     object: bool
     status: Literal["coma", "dead", "ok", "unconscious"]
     conditions: Mapping[str, int | None]
+    borrower: str | None
+    helpless: Sequence[str]
 
 
 class CharacterSeen(TypedDict):
@@ -273,6 +301,14 @@ class CharacterSeen(TypedDict):
     object: bool
     status: Literal["coma", "dead", "ok", "unconscious"]
     conditions: Mapping[str, int | None]
+    borrower: str | None
+    helpless: Sequence[str]
+
+
+class CheckSkipped(TypedDict):
+    character: str
+    name: str
+    reason: str
 
 
 class Checked(TypedDict):
@@ -285,6 +321,7 @@ class Checked(TypedDict):
         "fear",
         "impress",
         "intimidate",
+        "magic",
         "poison",
         "psi",
         "skill",
@@ -372,6 +409,20 @@ class ConditionCleared(TypedDict):
     condition: str
 
 
+class ConditionEffect(TypedDict):
+    sdc: int
+    damage: int
+    direct: bool
+    healing: int
+
+
+class ConditionEffectSet(TypedDict):
+    character: str
+    name: str
+    condition: str
+    effect: ConditionEffect
+
+
 class ConditionModifier(TypedDict):
     value: int
     applies_to: Sequence[
@@ -385,6 +436,7 @@ class ConditionModifier(TypedDict):
             "incoming_strike",
             "initiative",
             "intimidate",
+            "magic",
             "melee_damage",
             "melee_strike",
             "parry",
@@ -405,6 +457,7 @@ class ConditionSet(TypedDict):
     condition: str
     until: int | None
     seconds: int | None
+    helpless: bool
 
 
 class Constant(TypedDict):
@@ -460,7 +513,7 @@ class Correct(TypedDict):
     args: NotRequired[Mapping[str, Any] | None]
     drop: NotRequired[bool]
     accept_dropped: NotRequired[bool]
-    faces: NotRequired[Sequence[int] | None]
+    faces: NotRequired[Sequence[int | Literal["+", "-", "0", "−"]] | None]
 
 
 class Corrected(TypedDict):
@@ -532,6 +585,7 @@ class Damaged(TypedDict):
     coma_since: int | None
     amount: int
     direct: bool
+    extra_sdc: Mapping[str, int]
 
 
 class DealNotice(TypedDict):
@@ -591,6 +645,15 @@ class DefinePower(TypedDict):
     physical: NotRequired[bool]
     effect: NotRequired[Literal["destroy", "none"]]
     description: NotRequired[str | None]
+
+
+class DeployArmy(TypedDict):
+    """Sets out an army of the library for a side; a player may only between turns. It stands where it was saved, or clear of any units that are in its way. With `x` and `y`, its top left corner is there. A unit whose id is taken gets a number."""
+
+    army: str
+    side: str
+    x: NotRequired[float | None]
+    y: NotRequired[float | None]
 
 
 class DeployUnit(TypedDict):
@@ -701,6 +764,10 @@ class DisputeRuled(TypedDict):
     remedy: Literal["reroll", "undo"] | None
 
 
+class DropProposal(TypedDict):
+    """Turns the open proposal down, or withdraws it."""
+
+
 class DuelDeclared(TypedDict):
     side: str
     cards: Sequence[
@@ -749,7 +816,7 @@ class EditPower(TypedDict):
 
 
 class EditUnit(TypedDict):
-    """Changes a unit. `alive: true` brings a removed one back, and taking a force weapon away returns its cards to the deck."""
+    """Changes a unit. `alive: true` brings a removed one back, and taking a force weapon away returns its cards to the deck. A player may mend a unit of their own side during its deployment."""
 
     unit: str
     name: NotRequired[str | None]
@@ -761,14 +828,10 @@ class EditUnit(TypedDict):
     alive: NotRequired[bool | None]
 
 
-class Effect(TypedDict):
-    damage: NotRequired[int | str | None]
-    heal: NotRequired[int | str | None]
-    condition: NotRequired[str | None]
-    minutes: NotRequired[int | None]
-    psi_save: NotRequired[bool]
-    save_modifier: NotRequired[int]
-    direct: NotRequired[bool]
+class EffectWithheld(TypedDict):
+    character: str
+    name: str
+    effect: str
 
 
 class EnablePack(TypedDict):
@@ -787,7 +850,7 @@ class EncounterView(TypedDict):
 
 
 class EndBattle(TypedDict):
-    """Ends the battle at any step, and clears its units and cards away. The powers stay defined."""
+    """Ends the battle at any step, and clears its units and cards away. The powers stay defined, and Rematch sets it up again."""
 
 
 class EndConstantPower(TypedDict):
@@ -799,6 +862,13 @@ class EndConstantPower(TypedDict):
 
 class EndEncounter(TypedDict):
     """Ends the fight. Hits that still await a defence lapse."""
+
+
+class EndLoan(TypedDict):
+    """Takes a character back from the member that it was lent to. Its owner may give this too."""
+
+    target: NotRequired[str | None]
+    targets: NotRequired[Sequence[str]]
 
 
 class EndTurn(TypedDict):
@@ -864,6 +934,10 @@ class FinishDeploying(TypedDict):
     """Lets the other side deal. Once both sides have given it, units may fight."""
 
     side: str
+
+
+class ForTwo(TypedDict):
+    invited: Sequence[str]
 
 
 class ForceStored(TypedDict):
@@ -980,6 +1054,13 @@ class HideCharacter(TypedDict):
     targets: NotRequired[Sequence[str]]
 
 
+class HitResisted(TypedDict):
+    attacker: str
+    attacker_name: str
+    character: str
+    name: str
+
+
 class ImportLibrary(TypedDict):
     """Adds every definition or none. `definitions` lists the `args` of each under its command, such as DefineSpell. An entry that the table already has is skipped if it is the same. If it differs it is replaced with `update`, and refused without."""
 
@@ -1022,6 +1103,29 @@ class ItemLost(TypedDict):
     other: str | None
 
 
+class ItemRemoved(TypedDict):
+    item: str
+    item_name: str
+
+
+class ItemRenamed(TypedDict):
+    character: str
+    name: str
+    item: str
+    to: str
+    held: int
+    attacks: Sequence[str]
+
+
+class ItemUsed(TypedDict):
+    character: str
+    name: str
+    item: str
+    target: str
+    target_name: str
+    outcome: Literal["resisted", "success"]
+
+
 class KnockedOut(TypedDict):
     character: str
     name: str
@@ -1035,6 +1139,35 @@ class LeaveEncounter(TypedDict):
 
     target: NotRequired[str | None]
     targets: NotRequired[Sequence[str]]
+
+
+class LendCharacter(TypedDict):
+    """Lets the member `to` play another player's character until EndLoan. They read its whole sheet and are asked its questions. Its owner still sees all of that, and may still play it."""
+
+    target: NotRequired[str | None]
+    targets: NotRequired[Sequence[str]]
+    to: str
+
+
+class ListedUnit(TypedDict):
+    unit: str
+    name: str
+    x: NotRequired[float | None]
+    y: NotRequired[float | None]
+    powers: NotRequired[Sequence[str]]
+    shielded: NotRequired[bool]
+    force_weapon: NotRequired[bool]
+    combat: NotRequired[int]
+
+
+class LoanEnded(TypedDict):
+    character: str
+    name: str
+    borrower_name: str
+
+
+class LogShared(TypedDict):
+    pass
 
 
 class Member(TypedDict):
@@ -1111,17 +1244,20 @@ class Natural(TypedDict):
 
 
 class NextRound(TypedDict):
-    """Begins a new melee round. The clock moves 15 seconds, just as it would for PassTime."""
+    """Begins a new round. The clock moves on by its length, just as it would for PassTime."""
 
 
 class NextTurn(TypedDict):
-    """Gives the turn to the next in the order who can act and has an action left. When nobody has, a new round begins. A player may give it on their own turn."""
+    """Gives the turn to the next in the order who gets one and has an action left. When nobody has, a new round begins. A player may give it on their own turn."""
 
 
 class NoteAdded(TypedDict):
     by: str
     note: str
     whispered_to: Sequence[str] | None
+    character: str | None
+    name: str | None
+    hidden: bool
 
 
 class NotesSet(TypedDict):
@@ -1215,6 +1351,7 @@ class OptionsKept(TypedDict):
 class OptionsSet(TypedDict):
     options: Options
     changed: Sequence[str]
+    by: NotRequired[str]
 
 
 class Origin(TypedDict):
@@ -1261,7 +1398,7 @@ class PassItem(TypedDict):
 
 
 class PassTime(TypedDict):
-    """Moves the clock on by the sum of `days`, `hours`, and `minutes` or `seconds`. The knocked-out wake, conditions end, comas kill, and those who are `resting` regain power points, and heal if the options say so."""
+    """Moves the clock on by the sum of `days`, `hours`, and `minutes` or `seconds`. The knocked-out wake, conditions do their damage or healing and end, comas kill, and those who are `resting` regain power points, and heal if the options say so."""
 
     minutes: NotRequired[int | None]
     seconds: NotRequired[int | None]
@@ -1290,6 +1427,9 @@ class Pool(TypedDict):
     use: Sequence[int]
     highest: NotRequired[int | None]
     lowest: NotRequired[int | None]
+    at_least: NotRequired[int | None]
+    at_most: NotRequired[int | None]
+    fate: NotRequired[bool]
 
 
 class Power(TypedDict):
@@ -1402,6 +1542,30 @@ class ProficiencyShown(TypedDict):
     proficiency: int
 
 
+class Proposal(TypedDict):
+    member: str
+    command: str
+    args: Mapping[str, Any]
+
+
+class ProposalClosed(TypedDict):
+    by: str
+    how: Literal["agreed", "dropped", "lapsed"]
+
+
+class Propose(TypedDict):
+    """Asks for a command that takes a GM, such as an undo of a roll. At a table for two, the other player agrees by giving that command with the same `args`. It lapses if the game moves on."""
+
+    command: str
+    args: NotRequired[Mapping[str, Any]]
+
+
+class Proposed(TypedDict):
+    by: str
+    command: str
+    args: Mapping[str, Any]
+
+
 class PsychicDuel(TypedDict):
     """Plays Psychic Duel in place of a cast, against an enemy psyker at any distance, with an open bid of `force`. The other side's Bid settles it. A preview gives the odds if that is 0."""
 
@@ -1454,6 +1618,16 @@ class ReflectionPlayed(TypedDict):
     power_name: str
 
 
+class Rematch(TypedDict):
+    """Sets the last battle up again, with its sides, its settings and its units as they began. Both sides are then deploying, so either may change its army before the first deal."""
+
+
+class RemoveArmy(TypedDict):
+    """Takes an army out of the library; a player may only one of their own. Units that were deployed from it stay."""
+
+    army: str
+
+
 class RemoveBookmark(TypedDict):
     """Removes a bookmark."""
 
@@ -1468,6 +1642,12 @@ class RemoveCounter(TypedDict):
     counter: str
 
 
+class RemoveItem(TypedDict):
+    """Takes an item out of the library. Those that are carried stay on their sheets, and have no effect when they are used."""
+
+    item: str
+
+
 class RemoveModifier(TypedDict):
     """Takes the standing modifier of this source off each target that has it."""
 
@@ -1477,7 +1657,7 @@ class RemoveModifier(TypedDict):
 
 
 class RemovePower(TypedDict):
-    """Takes a power out of the library, out of play, and from every unit that has it."""
+    """Takes a power out of the library, out of play, and from every unit, even in a saved army."""
 
     power: str
 
@@ -1501,7 +1681,7 @@ class RemoveUnit(TypedDict):
 
 
 class RenameMember(TypedDict):
-    """Changes the name on a seat, which is the giver's own by default. Only the GM renames another. No undo takes it back."""
+    """Changes the name on a seat, which is the giver's own by default. Only the GM renames another, or either player at a table for two. No undo takes it back."""
 
     name: str
     member: NotRequired[str | None]
@@ -1521,6 +1701,8 @@ class Rest(TypedDict):
 
 class Result(TypedDict):
     standing: Mapping[str, int]
+    losses: Mapping[str, int] | None
+    turns: int | None
 
 
 class RetireCharacter(TypedDict):
@@ -1555,7 +1737,7 @@ class RollCalledFor(TypedDict):
 
 
 class RollCheck(TypedDict):
-    """Rolls a check or a save. `skill` and `statistic` need the argument of that name, `fear` a `horror_factor`, `poison` a `strength`, `coma` a `medical_level`, and `intimidate`, `trust`, `charm` and `impress` an `opponent`. A `custom` check rolls an `expression`, and holds it to the number `target` by a `comparison`. Give a `character`, or `targets` who each roll, or both. A secret check is seen by the GM and whoever gave it."""
+    """Rolls a check or a save. `skill` and `statistic` need the argument of that name, `fear` a `horror_factor`, `poison` a `strength`, `coma` a `medical_level`, and `intimidate`, `trust`, `charm` and `impress` an `opponent`. A `custom` check rolls an `expression`, and holds it to the number `target` by a `comparison`. A `magic` save must reach its `target`. Give a `character`, or `targets` who each roll, or both. Any of a group who cannot make the check is skipped. A secret check is seen by the GM and whoever gave it."""
 
     character: NotRequired[str]
     check: Literal[
@@ -1565,6 +1747,7 @@ class RollCheck(TypedDict):
         "fear",
         "impress",
         "intimidate",
+        "magic",
         "poison",
         "psi",
         "skill",
@@ -1603,12 +1786,13 @@ class RollDeclared(TypedDict):
 
 
 class RollDice(TypedDict):
-    """Rolls any dice expression, or with `6#` in front rolls it six times. With a `character`, its attributes may be terms, as in `2d6+PS`. A secret roll is seen by the roller and the GM."""
+    """Rolls any dice expression, or with `6#` in front rolls it six times. With a `character`, its counters, skills and attributes may be terms, as in `1d6*Level`. A secret roll is seen by the roller and the GM. Only they learn of a `secret_target`, and whether the total reaches it."""
 
     expression: str
     purpose: NotRequired[str | None]
     secret: NotRequired[bool]
     character: NotRequired[str | None]
+    secret_target: NotRequired[int | None]
 
 
 class RollNotice(TypedDict):
@@ -1655,7 +1839,7 @@ class RosterChange(TypedDict):
 
 
 class RuleOnDispute(TypedDict):
-    """Upholds or overturns what was disputed. To overturn changes the game only with a `remedy`, which takes the command out or throws the disputed roll again. The later commands are then decided anew, as in a correction."""
+    """Upholds or overturns what was disputed. To overturn changes the game only with a `remedy`, which takes the command out or throws the disputed roll again. The later commands are then decided anew, as in a correction. At a table for two, the players agree on a ruling, and on an undo in place of a remedy."""
 
     ruling: Literal["overturned", "upheld"]
     roll: NotRequired[int | None]
@@ -1676,20 +1860,19 @@ class RulesetStated(TypedDict):
     unusual: Sequence[str]
 
 
-class SaveAttack(TypedDict):
-    """Keeps an attack on the sheet under a name, for Attack's `using`. The modifiers are to hit. It replaces any other of that name."""
+class Save(TypedDict):
+    check: Literal["fear", "magic", "poison", "psi"]
+    target: NotRequired[int | None]
+    modifier: NotRequired[int]
+    halves: NotRequired[bool]
 
-    character: str
+
+class SaveArmy(TypedDict):
+    """Keeps a side's units in the library, each as it took the field, so losses are made good. Between battles it saves from the last one. It replaces any army of that id, which for a player must be one of their own."""
+
+    army: str
     name: str
-    damage: int | str
-    ranged: NotRequired[bool]
-    modifiers: NotRequired[Sequence[Modifier]]
-
-
-class SavedAttack(TypedDict):
-    damage: int | str
-    ranged: NotRequired[bool]
-    modifiers: NotRequired[Sequence[Modifier]]
+    side: str
 
 
 class SecretGlimpsed(TypedDict):
@@ -1738,6 +1921,7 @@ class SentConditionModifier(TypedDict):
             "incoming_strike",
             "initiative",
             "intimidate",
+            "magic",
             "melee_damage",
             "melee_strike",
             "parry",
@@ -1757,16 +1941,6 @@ class SentCounter(TypedDict):
     max: int | None
 
 
-class SentEffect(TypedDict):
-    damage: int | str | None
-    heal: int | str | None
-    condition: str | None
-    minutes: int | None
-    psi_save: bool
-    save_modifier: int
-    direct: bool
-
-
 class SentItem(TypedDict):
     count: int
     note: str | None
@@ -1777,10 +1951,11 @@ class SentModifier(TypedDict):
     value: int
 
 
-class SentSavedAttack(TypedDict):
-    damage: int | str
-    ranged: bool
-    modifiers: Sequence[SentModifier]
+class SentSave(TypedDict):
+    check: Literal["fear", "magic", "poison", "psi"]
+    target: int | None
+    modifier: int
+    halves: bool
 
 
 class SentStandingModifier(TypedDict):
@@ -1797,6 +1972,7 @@ class SentStandingModifier(TypedDict):
             "incoming_strike",
             "initiative",
             "intimidate",
+            "magic",
             "melee_damage",
             "melee_strike",
             "parry",
@@ -1824,6 +2000,7 @@ class SessionRenamed(TypedDict):
 class SessionStarted(TypedDict):
     name: str
     options: Options
+    for_two: NotRequired[bool]
 
 
 class SetAside(TypedDict):
@@ -1837,14 +2014,19 @@ class SetAside(TypedDict):
 
 
 class SetCondition(TypedDict):
-    """Gives a condition for some `minutes` or `seconds`, or until it is cleared. Its `modifiers` enter the bearer's rolls while it lasts. One who is `afraid` cannot defend against the next attack."""
+    """Gives a condition for some `minutes` or `seconds`, or until it is cleared. While it lasts, its `modifiers` enter the bearer's rolls, its extra `sdc` takes damage first, and it does its `damage_each_round`, which may be `direct`, or its `heal_each_round`. Dice are rolled once, now. One who is `helpless` neither acts nor defends, and one who is `afraid` cannot defend against the next attack. A condition that is already there keeps whichever of those are left out, but for its time."""
 
     target: NotRequired[str | None]
     targets: NotRequired[Sequence[str]]
     condition: str
-    minutes: NotRequired[int | None]
-    seconds: NotRequired[int | None]
+    minutes: NotRequired[int | str | None]
+    seconds: NotRequired[int | str | None]
     modifiers: NotRequired[Sequence[ConditionModifier] | None]
+    helpless: NotRequired[bool | None]
+    sdc: NotRequired[int | str | None]
+    damage_each_round: NotRequired[int | str | None]
+    direct: NotRequired[bool]
+    heal_each_round: NotRequired[int | str | None]
 
 
 class SetCounter(TypedDict):
@@ -1884,6 +2066,7 @@ class SetModifier(TypedDict):
             "incoming_strike",
             "initiative",
             "intimidate",
+            "magic",
             "melee_damage",
             "melee_strike",
             "parry",
@@ -1977,33 +2160,8 @@ class Settings(TypedDict):
     wait_for_deployment: bool
 
 
-class SheetChanges(TypedDict):
-    name: NotRequired[str]
-    psychic: NotRequired[Literal["major", "master", "minor", "none"]]
-    attributes: NotRequired[
-        Mapping[
-            Literal[
-                "iq", "luck", "ma", "me", "pb", "pe", "per", "power", "pp", "ps", "spd", "stress"
-            ],
-            int,
-        ]
-    ]
-    hp: NotRequired[int]
-    max_hp: NotRequired[int]
-    sdc: NotRequired[int]
-    max_sdc: NotRequired[int]
-    power_points: NotRequired[int]
-    max_power_points: NotRequired[int]
-    rested: NotRequired[int]
-    status: NotRequired[Literal["coma", "dead", "ok", "unconscious"]]
-    wakes_at: NotRequired[int | None]
-    coma_since: NotRequired[int | None]
-    actions: NotRequired[int]
-    default_defence: NotRequired[Literal["dodge", "none", "parry"] | None]
-    skills: NotRequired[Mapping[str, int | None]]
-    spells: NotRequired[Mapping[str, int | None]]
-    attacks: NotRequired[Mapping[str, SentSavedAttack | None]]
-    modifiers: NotRequired[Mapping[str, SentStandingModifier | None]]
+class ShareLog(TypedDict):
+    """Lets every player export the log up to here with nothing sealed: whispers, secret rolls and all that is hidden. No undo takes it back, and it is refused while hands are secret."""
 
 
 class ShownBefore(TypedDict):
@@ -2043,17 +2201,6 @@ class Spawn(TypedDict):
     character: NotRequired[str | None]
 
 
-class Spell(TypedDict):
-    id: str
-    name: str
-    cost: int
-    kind: Literal["psy_power", "spell"]
-    effect: SentEffect | None
-    description: str | None
-    hidden: bool
-    shown_to: Sequence[str]
-
-
 class SpellCast(TypedDict):
     caster: str
     name: str
@@ -2065,11 +2212,6 @@ class SpellCast(TypedDict):
     willing: bool
 
 
-class SpellDefined(TypedDict):
-    spell: Spell
-    edited: bool
-
-
 class SpellHidden(TypedDict):
     spell: str
     spell_name: str
@@ -2078,17 +2220,6 @@ class SpellHidden(TypedDict):
 class SpellRemoved(TypedDict):
     spell: str
     spell_name: str
-
-
-class SpellRevealed(TypedDict):
-    spell: Spell
-
-
-class SpellShared(TypedDict):
-    spell: Spell
-    member: str
-    member_name: str
-    shown: bool
 
 
 class StandingModifier(TypedDict):
@@ -2105,6 +2236,7 @@ class StandingModifier(TypedDict):
             "incoming_strike",
             "initiative",
             "intimidate",
+            "magic",
             "melee_damage",
             "melee_strike",
             "parry",
@@ -2182,13 +2314,22 @@ class TokensEnded(TypedDict):
     kept: int
 
 
+class Toll(TypedDict):
+    damage: int
+    healing: int
+    hp: int
+    sdc: int
+    extra_sdc: Mapping[str, int]
+    coma_since: int | None
+
+
 class Turn(TypedDict):
     character: str | None
     action: int
 
 
 class Undo(TypedDict):
-    """Puts the game back to position `to`, or to before the last game command or correction. A player may undo only their own last command, if it rolled and showed nothing. Unless it says `anyway`, it is refused if it would lose a correction of a command that it leaves, or bring opened hands back into play."""
+    """Puts the game back to position `to`, or to before the last game command or correction. A player may undo only their own last command, if it rolled and showed nothing. Unless it says `anyway`, it is refused if it would lose a correction of a command that it leaves, or bring opened hands back into play. The players of a table for two may agree on any undo but that."""
 
     to: NotRequired[int | None]
     anyway: NotRequired[bool]
@@ -2226,6 +2367,7 @@ class Unit(TypedDict):
 class UnitEdited(TypedDict):
     unit: Unit
     was: Unit
+    by: str | None
 
 
 class UnitRemoved(TypedDict):
@@ -2264,6 +2406,14 @@ class UnseenTurn(TypedDict):
     action: int
 
 
+class UseItem(TypedDict):
+    """Spends one of an item that the character carries, and applies its effect to the `target`, or with none to the character. `item` is its name or its id. One that the library does not define is only spent."""
+
+    character: str
+    item: str
+    target: NotRequired[str | None]
+
+
 class VeilCharacter(TypedDict):
     """Keeps a sheet to the GM and its owner. The rest know the name, status and conditions."""
 
@@ -2282,6 +2432,14 @@ class WarpCardsDealt(TypedDict):
     turn: int
     initiative: str
     dealt: Mapping[str, int]
+
+
+class Withdrawn(TypedDict):
+    features: Sequence[str]
+    packs: Sequence[str]
+    commands: Sequence[str]
+    arguments: Mapping[str, Sequence[str]]
+    options: Sequence[str]
 
 
 class Witness(TypedDict):
@@ -2319,8 +2477,27 @@ class ArmourCounted(TypedDict):
     pending: bool
 
 
+class Army(TypedDict):
+    id: str
+    name: str
+    units: Sequence[ArmyUnit]
+    owner: str | None
+
+
+class ArmyDeployed(TypedDict):
+    units: Sequence[Unit]
+    player: str | None
+    army_name: str | None
+    saved_as: Sequence[str]
+
+
+class ArmySaved(TypedDict):
+    army: Army
+    replaced: bool
+
+
 class AskForCheck(TypedDict):
-    """Takes what RollCheck does, and asks each character's player to roll it with AnswerCall. Those that no player plays roll at once."""
+    """Takes what RollCheck does, and asks each character's player to roll it with AnswerCall. Those that no player plays roll at once. If it is `blind`, only the GM learns the number needed and the result, and so a fear or coma save changes no sheet."""
 
     character: NotRequired[str]
     check: Literal[
@@ -2330,6 +2507,7 @@ class AskForCheck(TypedDict):
         "fear",
         "impress",
         "intimidate",
+        "magic",
         "poison",
         "psi",
         "skill",
@@ -2358,6 +2536,7 @@ class AskForCheck(TypedDict):
     comparison: NotRequired[Literal["at_least", "at_most", "over", "under"] | None]
     target: NotRequired[int | None]
     label: NotRequired[str | None]
+    blind: NotRequired[bool]
 
 
 class Attack(TypedDict):
@@ -2403,14 +2582,12 @@ class BattleView(TypedDict):
     deploying: Sequence[str]
 
 
-class Blow(TypedDict):
-    damage: int | str
-    modifiers: Sequence[SentModifier]
-    direct: bool
+class BlindCallKept(TypedDict):
+    call: Call
 
 
 class CastSpell(TypedDict):
-    """Casts a spell or uses a psy-power: d100 under the proficiency, helped by Power and by `extra_points`, hindered by a victim's Stress. The points are paid either way, and spending the last one knocks the caster out. Several targets share one payment and one roll. One who is `willing` is no victim. A player may say that of their own characters, and of another player's if the spell neither harms nor allows a save."""
+    """Casts a spell or uses a psy-power: d100 under the proficiency, helped by Power and by `extra_points`, hindered by a victim's Stress. The points are paid either way, and spending the last one knocks the caster out. The spell's `aim` says what it may be cast on, and one for `self` needs no target. Several targets share one payment and one roll. One who is `willing` is no victim. A player may say that of their own characters, and of another player's if the spell neither harms nor allows a save."""
 
     caster: str
     spell: str
@@ -2419,81 +2596,6 @@ class CastSpell(TypedDict):
     willing: NotRequired[bool]
     extra_points: NotRequired[int]
     modifiers: NotRequired[Sequence[Modifier]]
-
-
-class Character(TypedDict):
-    id: str
-    name: str
-    owner: str | None
-    hidden: bool
-    veiled: bool
-    object: bool
-    psychic: Literal["major", "master", "minor", "none"]
-    attributes: Attributes
-    hp: int
-    max_hp: int
-    sdc: int
-    max_sdc: int
-    power_points: int
-    max_power_points: int
-    rested: int
-    status: Literal["coma", "dead", "ok", "unconscious"]
-    wakes_at: int | None
-    coma_since: int | None
-    conditions: Mapping[str, int | None]
-    off_guard: bool
-    skills: Mapping[str, int]
-    spells: Mapping[str, int]
-    attacks: Mapping[str, SentSavedAttack]
-    modifiers: Sequence[SentStandingModifier]
-    counters: Mapping[str, SentCounter]
-    items: Mapping[str, SentItem]
-    notes: str | None
-    actions: int
-    default_defence: Literal["dodge", "none", "parry"] | None
-    condition_modifiers: Mapping[str, Sequence[SentConditionModifier]]
-    condition_turns: Mapping[str, Turn]
-    convalesced: int
-    hidden_spells: Mapping[str, int]
-    gifts: Mapping[str, str]
-    declared_conditions: Sequence[str]
-
-
-class CharacterCreated(TypedDict):
-    sheet: Character
-
-
-class CharacterView(TypedDict):
-    name: str
-    owner: str | None
-    hidden: bool
-    veiled: bool
-    object: bool
-    status: Literal["coma", "dead", "ok", "unconscious"]
-    conditions: Sequence[str]
-    condition_ends: NotRequired[Mapping[str, int | None]]
-    wakes_at: NotRequired[int | None]
-    dies_at: NotRequired[int | None]
-    hp: NotRequired[int]
-    max_hp: NotRequired[int]
-    sdc: NotRequired[int]
-    max_sdc: NotRequired[int]
-    power_points: NotRequired[int]
-    max_power_points: NotRequired[int]
-    psychic: NotRequired[Literal["major", "master", "minor", "none"]]
-    attributes: NotRequired[Attributes]
-    derived: NotRequired[Derived]
-    skills: NotRequired[Mapping[str, int]]
-    spells: NotRequired[Mapping[str, int]]
-    attacks: NotRequired[Mapping[str, SentSavedAttack]]
-    modifiers: NotRequired[Sequence[SentStandingModifier]]
-    counters: NotRequired[Mapping[str, SentCounter]]
-    items: NotRequired[Mapping[str, SentItem]]
-    notes: NotRequired[str | None]
-    actions: NotRequired[int]
-    default_defence: NotRequired[Literal["dodge", "none", "parry"] | None]
-    condition_modifiers: NotRequired[Mapping[str, Sequence[SentConditionModifier]]]
-    condition_turns: NotRequired[Mapping[str, Turn]]
 
 
 class CommandWaiting(TypedDict):
@@ -2514,41 +2616,6 @@ class ConditionTimed(TypedDict):
     condition: str
     turn: Turn
     turn_name: str | None
-
-
-class CreateCharacter(TypedDict):
-    """Adds a character or an object. An attribute that is left out is 10, or with `roll_attributes` is rolled. Hit points that are left out are P.E. + 1d6; an object has none. `hp` or `sdc` written as "12/20" is 12 out of 20. `copies` makes that many, as `goblin-1`, `goblin-2` and so on from the last that the table has seen, each with its own rolls. Hidden copies get letters in their ids, and their numbers when they come into sight. With the option `players_keep_sheets`, a player may make their own."""
-
-    character: str
-    name: str
-    owner: NotRequired[str | None]
-    attributes: NotRequired[
-        Mapping[
-            Literal[
-                "iq", "luck", "ma", "me", "pb", "pe", "per", "power", "pp", "ps", "spd", "stress"
-            ],
-            int,
-        ]
-    ]
-    hp: NotRequired[int | str | None]
-    sdc: NotRequired[int | str]
-    power_points: NotRequired[int]
-    skills: NotRequired[Mapping[str, int]]
-    spells: NotRequired[Mapping[str, int]]
-    psychic: NotRequired[Literal["major", "master", "minor", "none"]]
-    hidden: NotRequired[bool]
-    veiled: NotRequired[bool]
-    object: NotRequired[bool]
-    attacks: NotRequired[Mapping[str, SavedAttack]]
-    modifiers: NotRequired[Sequence[StandingModifier]]
-    roll_attributes: NotRequired[bool]
-    copies: NotRequired[int | None]
-    counters: NotRequired[Mapping[str, int | Counter]]
-    items: NotRequired[Mapping[str, int | Item]]
-    notes: NotRequired[str | None]
-    gm_notes: NotRequired[str | None]
-    actions: NotRequired[int]
-    default_defence: NotRequired[Literal["dodge", "none", "parry"] | None]
 
 
 class DamageWorkedOut(TypedDict):
@@ -2575,52 +2642,12 @@ class Defend(TypedDict):
     modifiers: NotRequired[Sequence[Modifier]]
 
 
-class DefineSpell(TypedDict):
-    """Adds a spell or a psy-power, with its cost in power points and any effect that the server is to apply. Everyone can read it, unless it is `hidden`: then only the GM and the players of those who know it can, until it is cast in sight."""
+class DefineArmy(TypedDict):
+    """Puts an army in the library from a list of its units, as a library file does. It replaces any army of that id."""
 
-    spell: str
+    army: str
     name: str
-    cost: int
-    kind: NotRequired[Literal["psy_power", "spell"]]
-    effect: NotRequired[Effect | None]
-    description: NotRequired[str | None]
-    hidden: NotRequired[bool]
-
-
-class DefineTemplate(TypedDict):
-    """Keeps a sheet for Spawn, with its dice unrolled. It takes what CreateCharacter does, and replaces any template of that id. What is spawned takes its id from `character`, or else from `template`. Only the GM can read it."""
-
-    template: str
-    name: str
-    owner: NotRequired[str | None]
-    attributes: NotRequired[
-        Mapping[
-            Literal[
-                "iq", "luck", "ma", "me", "pb", "pe", "per", "power", "pp", "ps", "spd", "stress"
-            ],
-            int,
-        ]
-    ]
-    hp: NotRequired[int | str | None]
-    sdc: NotRequired[int | str]
-    power_points: NotRequired[int]
-    skills: NotRequired[Mapping[str, int]]
-    spells: NotRequired[Mapping[str, int]]
-    psychic: NotRequired[Literal["major", "master", "minor", "none"]]
-    hidden: NotRequired[bool]
-    veiled: NotRequired[bool]
-    object: NotRequired[bool]
-    attacks: NotRequired[Mapping[str, SavedAttack]]
-    modifiers: NotRequired[Sequence[StandingModifier]]
-    roll_attributes: NotRequired[bool]
-    copies: NotRequired[int | None]
-    counters: NotRequired[Mapping[str, int | Counter]]
-    items: NotRequired[Mapping[str, int | Item]]
-    notes: NotRequired[str | None]
-    gm_notes: NotRequired[str | None]
-    actions: NotRequired[int]
-    default_defence: NotRequired[Literal["dodge", "none", "parry"] | None]
-    character: NotRequired[str | None]
+    units: Sequence[ListedUnit]
 
 
 class DiceUsed(TypedDict):
@@ -2660,16 +2687,22 @@ class EditCharacter(TypedDict):
     default_defence: NotRequired[Literal["dodge", "none", "parry"] | None]
 
 
-class EditSpell(TypedDict):
-    """Changes a spell for later casts. An `effect` or a `description` replaces the old one, and null removes it."""
-
-    spell: str
-    name: NotRequired[str | None]
-    cost: NotRequired[int | None]
-    kind: NotRequired[Literal["psy_power", "spell"] | None]
-    effect: NotRequired[Effect | None]
-    description: NotRequired[str | None]
-    hidden: NotRequired[bool | None]
+class Effect(TypedDict):
+    damage: NotRequired[int | str | None]
+    heal: NotRequired[int | str | None]
+    condition: NotRequired[str | None]
+    minutes: NotRequired[int | str | None]
+    psi_save: NotRequired[bool]
+    save_modifier: NotRequired[int]
+    direct: NotRequired[bool]
+    seconds: NotRequired[int | str | None]
+    modifiers: NotRequired[Sequence[ConditionModifier]]
+    sdc: NotRequired[int | str | None]
+    helpless: NotRequired[bool]
+    damage_each_round: NotRequired[int | str | None]
+    heal_each_round: NotRequired[int | str | None]
+    cures: NotRequired[Sequence[str]]
+    save: NotRequired[Save | None]
 
 
 class Encounter(TypedDict):
@@ -2706,13 +2739,11 @@ class Judged(TypedDict):
     ruled: Literal["critical_failure", "critical_success", "failure", "success"] | None
 
 
-class LargeSheetEdited(TypedDict):
-    character: str
-    name: str
-    changes: SheetChanges
-    edits: Sequence[Edit]
-    reason: str | None
-    sheet: NotRequired[Character]
+class LineUp(TypedDict):
+    sides: Sequence[str]
+    settings: Settings
+    units: Sequence[Unit]
+    reinforcements: Sequence[str]
 
 
 class OrderSet(TypedDict):
@@ -2729,23 +2760,12 @@ class Passing(TypedDict):
     knockout_over: bool
     rest: Rest | None
     mending: Mending | None
-
-
-class PendingAttack(TypedDict):
-    id: str
-    attacker: str
-    target: str
-    total: int
-    critical: bool
-    ranged: bool
-    location: str | None
-    blow: Blow | None
-    armoured: bool
-    armour: int
+    toll: Toll | None
+    by_toll: bool
 
 
 class RollInitiative(TypedDict):
-    """Starts an encounter, or gives the running one a new order. Each rolls d20 + P.P. bonus + modifiers. A natural 20 goes first, and ties are rolled again among the tied."""
+    """Starts an encounter, or gives the running one a new order. Each rolls initiative as the table's game has it, plus any `modifiers`."""
 
     combatants: Sequence[Entrant]
 
@@ -2754,17 +2774,120 @@ class RollsSetAside(TypedDict):
     rolls: Sequence[SetAside]
 
 
-class SheetEdited(TypedDict):
+class SaveAttack(TypedDict):
+    """Keeps an attack on the sheet under a name, for Attack's `using`. The modifiers are to hit. It replaces any other of that name. `spends` names an item or a counter: each attack takes one, and is refused when there is none. Its `effect` is applied to whomever a hit lands on."""
+
     character: str
     name: str
-    changes: SheetChanges
-    edits: Sequence[Edit]
-    reason: str | None
-    sheet: NotRequired[Character]
+    damage: int | str
+    ranged: NotRequired[bool]
+    modifiers: NotRequired[Sequence[Modifier]]
+    spends: NotRequired[str | None]
+    effect: NotRequired[Effect | None]
 
 
-class SheetShown(TypedDict):
-    sheet: Character
+class SavedAttack(TypedDict):
+    damage: int | str
+    ranged: NotRequired[bool]
+    modifiers: NotRequired[Sequence[Modifier]]
+    spends: NotRequired[str | None]
+    effect: NotRequired[Effect | None]
+    declared_effect: NotRequired[bool]
+
+
+class SentEffect(TypedDict):
+    damage: int | str | None
+    heal: int | str | None
+    condition: str | None
+    minutes: int | str | None
+    psi_save: bool
+    save_modifier: int
+    direct: bool
+    seconds: int | str | None
+    modifiers: Sequence[SentConditionModifier]
+    sdc: int | str | None
+    helpless: bool
+    damage_each_round: int | str | None
+    heal_each_round: int | str | None
+    cures: Sequence[str]
+    save: SentSave | None
+
+
+class SentSavedAttack(TypedDict):
+    damage: int | str
+    ranged: bool
+    modifiers: Sequence[SentModifier]
+    spends: str | None
+    effect: SentEffect | None
+    declared_effect: bool
+
+
+class SheetChanges(TypedDict):
+    name: NotRequired[str]
+    psychic: NotRequired[Literal["major", "master", "minor", "none"]]
+    attributes: NotRequired[
+        Mapping[
+            Literal[
+                "iq", "luck", "ma", "me", "pb", "pe", "per", "power", "pp", "ps", "spd", "stress"
+            ],
+            int,
+        ]
+    ]
+    hp: NotRequired[int]
+    max_hp: NotRequired[int]
+    sdc: NotRequired[int]
+    max_sdc: NotRequired[int]
+    power_points: NotRequired[int]
+    max_power_points: NotRequired[int]
+    rested: NotRequired[int]
+    status: NotRequired[Literal["coma", "dead", "ok", "unconscious"]]
+    wakes_at: NotRequired[int | None]
+    coma_since: NotRequired[int | None]
+    actions: NotRequired[int]
+    default_defence: NotRequired[Literal["dodge", "none", "parry"] | None]
+    skills: NotRequired[Mapping[str, int | None]]
+    spells: NotRequired[Mapping[str, int | None]]
+    attacks: NotRequired[Mapping[str, SentSavedAttack | None]]
+    modifiers: NotRequired[Mapping[str, SentStandingModifier | None]]
+
+
+class Spell(TypedDict):
+    id: str
+    name: str
+    cost: int
+    kind: Literal["psy_power", "spell"]
+    effect: SentEffect | None
+    description: str | None
+    hidden: bool
+    shown_to: Sequence[str]
+    aim: Literal["ally", "many", "one", "self"]
+    max_targets: int | None
+
+
+class SpellDefined(TypedDict):
+    spell: Spell
+    edited: bool
+
+
+class SpellRevealed(TypedDict):
+    spell: Spell
+
+
+class SpellShared(TypedDict):
+    spell: Spell
+    member: str
+    member_name: str
+    shown: bool
+
+
+class TargetsJudged(TypedDict):
+    character: str | None
+    who: str
+    purpose: str
+    total: int
+    naturals: Sequence[Natural]
+    natural: int | None
+    checks: Sequence[Judged]
 
 
 class TimePassed(TypedDict):
@@ -2786,50 +2909,207 @@ class TurnBegan(TypedDict):
     unseen_name: str | None
 
 
-class View(TypedDict):
-    options: Options
-    clock: int
-    characters: Mapping[str, CharacterView]
-    templates: Mapping[str, Mapping[str, Any]]
-    gm_notes: Mapping[str, str]
-    spells: Mapping[str, Spell]
-    encounter: EncounterView | None
-    pending_attacks: Sequence[AttackView]
-    calls: Sequence[Call]
-    powers: Mapping[str, Power]
-    battle: BattleView | None
-    battle_result: Result | None
-    members: Mapping[str, Member]
-    disputes: Sequence[Dispute]
-    bookmarks: Mapping[str, int]
-    actions: Actions
-    packs: Sequence[str]
-    evenings: Sequence[Evening]
-    witnesses: Sequence[Witness]
-    apps: Mapping[str, App]
+class BattleEnded(TypedDict):
+    standing: Mapping[str, int]
+    lost: Mapping[str, Sequence[str]] | None
+    turns: int | None
+    line_up: LineUp | None
 
 
-class Attacked(TypedDict):
-    attacker: str
-    name: str
-    target: str
-    target_name: str
-    location: str | None
-    outcome: Literal["critical_failure", "critical_hit", "hit", "miss"]
-    helpless: Literal["afraid", "surprised", "unable"] | None
-    pending: PendingAttack | None
-    friendly: bool
-
-
-class BlowKept(TypedDict):
-    name: str
-    pending: PendingAttack
+class BlowEffect(TypedDict):
+    attack: str
+    effect: SentEffect
+    declared: bool
 
 
 class CallForInitiative(TypedDict):
     """Like RollInitiative, but each player is asked to roll their own with AnswerCall, and takes their place then. The GM's characters, and those in a `group`, roll at once. The first turn begins when no call is left for anyone in sight."""
 
     combatants: Sequence[Entrant]
+
+
+class Character(TypedDict):
+    id: str
+    name: str
+    owner: str | None
+    hidden: bool
+    veiled: bool
+    object: bool
+    psychic: Literal["major", "master", "minor", "none"]
+    attributes: Attributes
+    hp: int
+    max_hp: int
+    sdc: int
+    max_sdc: int
+    power_points: int
+    max_power_points: int
+    rested: int
+    status: Literal["coma", "dead", "ok", "unconscious"]
+    wakes_at: int | None
+    coma_since: int | None
+    conditions: Mapping[str, int | None]
+    off_guard: bool
+    skills: Mapping[str, int]
+    spells: Mapping[str, int]
+    attacks: Mapping[str, SentSavedAttack]
+    modifiers: Sequence[SentStandingModifier]
+    counters: Mapping[str, SentCounter]
+    items: Mapping[str, SentItem]
+    notes: str | None
+    actions: int
+    default_defence: Literal["dodge", "none", "parry"] | None
+    condition_modifiers: Mapping[str, Sequence[SentConditionModifier]]
+    condition_turns: Mapping[str, Turn]
+    convalesced: int
+    hidden_spells: Mapping[str, int]
+    gifts: Mapping[str, str]
+    declared_conditions: Sequence[str]
+    condition_effects: Mapping[str, ConditionEffect]
+    helpless: Sequence[str]
+    borrower: str | None
+
+
+class CharacterCreated(TypedDict):
+    sheet: Character
+
+
+class CharacterView(TypedDict):
+    name: str
+    owner: str | None
+    hidden: bool
+    veiled: bool
+    object: bool
+    status: Literal["coma", "dead", "ok", "unconscious"]
+    conditions: Sequence[str]
+    helpless: NotRequired[Sequence[str]]
+    condition_ends: NotRequired[Mapping[str, int | None]]
+    wakes_at: NotRequired[int | None]
+    dies_at: NotRequired[int | None]
+    hp: NotRequired[int]
+    max_hp: NotRequired[int]
+    sdc: NotRequired[int]
+    max_sdc: NotRequired[int]
+    power_points: NotRequired[int]
+    max_power_points: NotRequired[int]
+    psychic: NotRequired[Literal["major", "master", "minor", "none"]]
+    attributes: NotRequired[Attributes]
+    derived: NotRequired[Derived]
+    skills: NotRequired[Mapping[str, int]]
+    spells: NotRequired[Mapping[str, int]]
+    attacks: NotRequired[Mapping[str, SentSavedAttack]]
+    modifiers: NotRequired[Sequence[SentStandingModifier]]
+    counters: NotRequired[Mapping[str, SentCounter]]
+    items: NotRequired[Mapping[str, SentItem]]
+    notes: NotRequired[str | None]
+    actions: NotRequired[int]
+    default_defence: NotRequired[Literal["dodge", "none", "parry"] | None]
+    condition_modifiers: NotRequired[Mapping[str, Sequence[SentConditionModifier]]]
+    condition_turns: NotRequired[Mapping[str, Turn]]
+    condition_effects: NotRequired[Mapping[str, ConditionEffect]]
+    borrower: NotRequired[str]
+
+
+class CreateCharacter(TypedDict):
+    """Adds a character or an object. An attribute that is left out is 10, or with `roll_attributes` is rolled. Hit points that are left out are P.E. + 1d6; an object has none. `hp` or `sdc` written as "12/20" is 12 out of 20. `copies` makes that many, as `goblin-1`, `goblin-2` and so on from the last that the table has seen, each with its own rolls. Hidden copies get letters in their ids, and their numbers when they come into sight. With the option `players_keep_sheets`, a player may make their own."""
+
+    character: str
+    name: str
+    owner: NotRequired[str | None]
+    attributes: NotRequired[
+        Mapping[
+            Literal[
+                "iq", "luck", "ma", "me", "pb", "pe", "per", "power", "pp", "ps", "spd", "stress"
+            ],
+            int,
+        ]
+    ]
+    hp: NotRequired[int | str | None]
+    sdc: NotRequired[int | str]
+    power_points: NotRequired[int]
+    skills: NotRequired[Mapping[str, int]]
+    spells: NotRequired[Mapping[str, int]]
+    psychic: NotRequired[Literal["major", "master", "minor", "none"]]
+    hidden: NotRequired[bool]
+    veiled: NotRequired[bool]
+    object: NotRequired[bool]
+    attacks: NotRequired[Mapping[str, SavedAttack]]
+    modifiers: NotRequired[Sequence[StandingModifier]]
+    roll_attributes: NotRequired[bool]
+    copies: NotRequired[int | None]
+    counters: NotRequired[Mapping[str, int | Counter]]
+    items: NotRequired[Mapping[str, int | Item]]
+    notes: NotRequired[str | None]
+    gm_notes: NotRequired[str | None]
+    actions: NotRequired[int]
+    default_defence: NotRequired[Literal["dodge", "none", "parry"] | None]
+
+
+class DefineItem(TypedDict):
+    """Says what an item does when it is used, and replaces any definition of that id. A sheet carries it under its `name` or its id. Only the GM can read it until it is on a sheet, and then whoever may read that sheet can."""
+
+    item: str
+    name: str
+    effect: NotRequired[Effect | None]
+    description: NotRequired[str | None]
+
+
+class DefineSpell(TypedDict):
+    """Adds a spell or a psy-power, with its cost in power points and any effect that the server is to apply. Everyone can read it, unless it is `hidden`: then only the GM and the players of those who know it can, until it is cast in sight. Its `aim` is the caster's `self`, an `ally`, `one` target or `many`. With `max_targets`, `ally` and `many` take up to that number."""
+
+    spell: str
+    name: str
+    cost: int
+    kind: NotRequired[Literal["psy_power", "spell"]]
+    effect: NotRequired[Effect | None]
+    description: NotRequired[str | None]
+    hidden: NotRequired[bool]
+    aim: NotRequired[Literal["ally", "many", "one", "self"]]
+    max_targets: NotRequired[int | None]
+
+
+class DefineTemplate(TypedDict):
+    """Keeps a sheet for Spawn, with its dice unrolled. It takes what CreateCharacter does, and replaces any template of that id. What is spawned takes its id from `character`, or else from `template`. Only the GM can read it."""
+
+    template: str
+    name: str
+    owner: NotRequired[str | None]
+    attributes: NotRequired[
+        Mapping[
+            Literal[
+                "iq", "luck", "ma", "me", "pb", "pe", "per", "power", "pp", "ps", "spd", "stress"
+            ],
+            int,
+        ]
+    ]
+    hp: NotRequired[int | str | None]
+    sdc: NotRequired[int | str]
+    power_points: NotRequired[int]
+    skills: NotRequired[Mapping[str, int]]
+    spells: NotRequired[Mapping[str, int]]
+    psychic: NotRequired[Literal["major", "master", "minor", "none"]]
+    hidden: NotRequired[bool]
+    veiled: NotRequired[bool]
+    object: NotRequired[bool]
+    attacks: NotRequired[Mapping[str, SavedAttack]]
+    modifiers: NotRequired[Sequence[StandingModifier]]
+    roll_attributes: NotRequired[bool]
+    copies: NotRequired[int | None]
+    counters: NotRequired[Mapping[str, int | Counter]]
+    items: NotRequired[Mapping[str, int | Item]]
+    notes: NotRequired[str | None]
+    gm_notes: NotRequired[str | None]
+    actions: NotRequired[int]
+    default_defence: NotRequired[Literal["dodge", "none", "parry"] | None]
+    character: NotRequired[str | None]
+
+
+class DefinedItem(TypedDict):
+    id: str
+    name: str
+    effect: SentEffect | None
+    description: str | None
+    known: bool
+    shown_to: Sequence[str]
 
 
 class DiceRolled(TypedDict):
@@ -2852,6 +3132,119 @@ class DiceRolled(TypedDict):
     reused: Sequence[Reused]
     replaces: int | None
     natural: NotRequired[int]
+    sorted_as: NotRequired[str]
+
+
+class EditSpell(TypedDict):
+    """Changes a spell for later casts. An `effect`, a `description` or `max_targets` replaces the old one, and null removes it."""
+
+    spell: str
+    name: NotRequired[str | None]
+    cost: NotRequired[int | None]
+    kind: NotRequired[Literal["psy_power", "spell"] | None]
+    effect: NotRequired[Effect | None]
+    description: NotRequired[str | None]
+    hidden: NotRequired[bool | None]
+    aim: NotRequired[Literal["ally", "many", "one", "self"] | None]
+    max_targets: NotRequired[int | None]
+
+
+class ItemDefined(TypedDict):
+    item: DefinedItem
+    replaced: bool
+
+
+class ItemShown(TypedDict):
+    item: DefinedItem
+    member: str | None
+
+
+class LargeSheetEdited(TypedDict):
+    character: str
+    name: str
+    changes: SheetChanges
+    edits: Sequence[Edit]
+    reason: str | None
+    sheet: NotRequired[Character]
+
+
+class SheetEdited(TypedDict):
+    character: str
+    name: str
+    changes: SheetChanges
+    edits: Sequence[Edit]
+    reason: str | None
+    sheet: NotRequired[Character]
+
+
+class SheetShown(TypedDict):
+    sheet: Character
+
+
+class View(TypedDict):
+    options: Options
+    clock: int
+    characters: Mapping[str, CharacterView]
+    templates: Mapping[str, Mapping[str, Any]]
+    gm_notes: Mapping[str, str]
+    items: Mapping[str, DefinedItem]
+    spells: Mapping[str, Spell]
+    encounter: EncounterView | None
+    pending_attacks: Sequence[AttackView]
+    calls: Sequence[Call]
+    powers: Mapping[str, Power]
+    armies: Mapping[str, Army]
+    battle: BattleView | None
+    battle_result: Result | None
+    members: Mapping[str, Member]
+    disputes: Sequence[Dispute]
+    bookmarks: Mapping[str, int]
+    actions: Actions
+    packs: Sequence[str]
+    evenings: Sequence[Evening]
+    witnesses: Sequence[Witness]
+    apps: Mapping[str, App]
+    for_two: NotRequired[ForTwo]
+    proposal: NotRequired[Proposal]
+    shared_log: NotRequired[int]
+    withdrawn: NotRequired[Withdrawn]
+
+
+class Blow(TypedDict):
+    damage: int | str
+    modifiers: Sequence[SentModifier]
+    direct: bool
+    effect: BlowEffect | None
+
+
+class PendingAttack(TypedDict):
+    id: str
+    attacker: str
+    target: str
+    total: int
+    critical: bool
+    ranged: bool
+    location: str | None
+    blow: Blow | None
+    armoured: bool
+    armour: int
+
+
+class Attacked(TypedDict):
+    attacker: str
+    name: str
+    target: str
+    target_name: str
+    location: str | None
+    outcome: Literal["critical_failure", "critical_hit", "hit", "miss"]
+    helpless: Literal["afraid", "surprised", "unable"] | None
+    pending: PendingAttack | None
+    friendly: bool
+
+
+class BlowKept(TypedDict):
+    name: str
+    pending: PendingAttack
 
 
 class OpenHitsSet(TypedDict):
@@ -2900,6 +3293,7 @@ Event = (
     | Shown[Literal["RollsRevealed"], RollsRevealed]
     | Shown[Literal["DealOpened"], DealOpened]
     | Shown[Literal["DiceRolled"], DiceRolled]
+    | Shown[Literal["TargetsJudged"], TargetsJudged]
     | Shown[Literal["CommandsKept"], CommandsKept]
     | Shown[Literal["Corrected"], Corrected]
     | Shown[Literal["CommandRetold"], CommandRetold]
@@ -2923,6 +3317,9 @@ Event = (
     | Shown[Literal["OptionsSet"], OptionsSet]
     | Shown[Literal["Overridden"], Overridden]
     | Shown[Literal["PacksEnabled"], PacksEnabled]
+    | Shown[Literal["Proposed"], Proposed]
+    | Shown[Literal["ProposalClosed"], ProposalClosed]
+    | Shown[Literal["LogShared"], LogShared]
     | Shown[Literal["RulesetStated"], RulesetStated]
     | Shown[Literal["SessionStarted"], SessionStarted]
     | Shown[Literal["SessionForked"], SessionForked]
@@ -2950,6 +3347,7 @@ Event = (
     | Shown[Literal["PowerPointsAdjusted"], PowerPointsAdjusted]
     | Shown[Literal["KnockedOut"], KnockedOut]
     | Shown[Literal["ConditionSet"], ConditionSet]
+    | Shown[Literal["ConditionEffectSet"], ConditionEffectSet]
     | Shown[Literal["ConditionModifiersSet"], ConditionModifiersSet]
     | Shown[Literal["ConditionTimed"], ConditionTimed]
     | Shown[Literal["ConditionCleared"], ConditionCleared]
@@ -2960,11 +3358,18 @@ Event = (
     | Shown[Literal["SheetShown"], SheetShown]
     | Shown[Literal["CharacterRevealed"], CharacterRevealed]
     | Shown[Literal["HandedOver"], HandedOver]
+    | Shown[Literal["CharacterLent"], CharacterLent]
+    | Shown[Literal["LoanEnded"], LoanEnded]
     | Shown[Literal["CharacterRetired"], CharacterRetired]
+    | Shown[Literal["ItemDefined"], ItemDefined]
+    | Shown[Literal["ItemShown"], ItemShown]
+    | Shown[Literal["ItemRemoved"], ItemRemoved]
+    | Shown[Literal["ItemUsed"], ItemUsed]
     | Shown[Literal["CounterSet"], CounterSet]
     | Shown[Literal["CounterRemoved"], CounterRemoved]
     | Shown[Literal["ItemGained"], ItemGained]
     | Shown[Literal["ItemLost"], ItemLost]
+    | Shown[Literal["ItemRenamed"], ItemRenamed]
     | Shown[Literal["NotesSet"], NotesSet]
     | Shown[Literal["GmNotesSet"], GmNotesSet]
     | Shown[Literal["HiddenSpellsSet"], HiddenSpellsSet]
@@ -2977,15 +3382,20 @@ Event = (
     | Shown[Literal["SpellShared"], SpellShared]
     | Shown[Literal["SpellCast"], SpellCast]
     | Shown[Literal["Checked"], Checked]
+    | Shown[Literal["CheckSkipped"], CheckSkipped]
+    | Shown[Literal["EffectWithheld"], EffectWithheld]
     | Shown[Literal["TurnBegan"], TurnBegan]
     | Shown[Literal["Attacked"], Attacked]
     | Shown[Literal["BlowKept"], BlowKept]
     | Shown[Literal["DamageWorkedOut"], DamageWorkedOut]
+    | Shown[Literal["HitResisted"], HitResisted]
     | Shown[Literal["Defended"], Defended]
     | Shown[Literal["AttackCancelled"], AttackCancelled]
     | Shown[Literal["OrderSet"], OrderSet]
     | Shown[Literal["OpenHitsSet"], OpenHitsSet]
     | Shown[Literal["RollCalledFor"], RollCalledFor]
+    | Shown[Literal["BlindCallKept"], BlindCallKept]
+    | Shown[Literal["CallPassedOn"], CallPassedOn]
     | Shown[Literal["CallClosed"], CallClosed]
     | Shown[Literal["ArmourCounted"], ArmourCounted]
     | Shown[Literal["PowerDefined"], PowerDefined]
@@ -2994,6 +3404,7 @@ Event = (
     | Shown[Literal["BattleSetUp"], BattleSetUp]
     | Shown[Literal["BattleEnded"], BattleEnded]
     | Shown[Literal["UnitsDeployed"], UnitsDeployed]
+    | Shown[Literal["ArmyDeployed"], ArmyDeployed]
     | Shown[Literal["DeploymentFinished"], DeploymentFinished]
     | Shown[Literal["UnitsMoved"], UnitsMoved]
     | Shown[Literal["ContestCalledOff"], ContestCalledOff]
@@ -3025,6 +3436,8 @@ Event = (
     | Shown[Literal["EnergyDrained"], EnergyDrained]
     | Shown[Literal["ForceStored"], ForceStored]
     | Shown[Literal["CloseCombatFought"], CloseCombatFought]
+    | Shown[Literal["ArmySaved"], ArmySaved]
+    | Shown[Literal["ArmyRemoved"], ArmyRemoved]
     | Sealed
 )
 
@@ -3076,15 +3489,23 @@ class Commands(Protocol[_Extras, _Answer]):
     @overload
     def __call__(self, type: Literal["Defend"], args: Defend, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
     @overload
+    def __call__(self, type: Literal["DefineArmy"], args: DefineArmy, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["DefineItem"], args: DefineItem, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
     def __call__(self, type: Literal["DefinePower"], args: DefinePower, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
     @overload
     def __call__(self, type: Literal["DefineSpell"], args: DefineSpell, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
     @overload
     def __call__(self, type: Literal["DefineTemplate"], args: DefineTemplate, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
     @overload
+    def __call__(self, type: Literal["DeployArmy"], args: DeployArmy, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
     def __call__(self, type: Literal["DeployUnit"], args: DeployUnit, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
     @overload
     def __call__(self, type: Literal["DestroyPower"], args: DestroyPower, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["DropProposal"], args: DropProposal | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
     @overload
     def __call__(self, type: Literal["EditCharacter"], args: EditCharacter, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
     @overload
@@ -3101,6 +3522,8 @@ class Commands(Protocol[_Extras, _Answer]):
     def __call__(self, type: Literal["EndConstantPower"], args: EndConstantPower, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
     @overload
     def __call__(self, type: Literal["EndEncounter"], args: EndEncounter | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["EndLoan"], args: EndLoan | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
     @overload
     def __call__(self, type: Literal["EndTurn"], args: EndTurn | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
     @overload
@@ -3126,6 +3549,8 @@ class Commands(Protocol[_Extras, _Answer]):
     @overload
     def __call__(self, type: Literal["LeaveEncounter"], args: LeaveEncounter | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
     @overload
+    def __call__(self, type: Literal["LendCharacter"], args: LendCharacter, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
     def __call__(self, type: Literal["MoveInOrder"], args: MoveInOrder, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
     @overload
     def __call__(self, type: Literal["MoveUnit"], args: MoveUnit, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
@@ -3150,15 +3575,23 @@ class Commands(Protocol[_Extras, _Answer]):
     @overload
     def __call__(self, type: Literal["PassTime"], args: PassTime | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
     @overload
+    def __call__(self, type: Literal["Propose"], args: Propose, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
     def __call__(self, type: Literal["PsychicDuel"], args: PsychicDuel, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
     @overload
     def __call__(self, type: Literal["Redo"], args: Redo | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
     @overload
     def __call__(self, type: Literal["Reflect"], args: Reflect, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
     @overload
+    def __call__(self, type: Literal["Rematch"], args: Rematch | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["RemoveArmy"], args: RemoveArmy, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
     def __call__(self, type: Literal["RemoveBookmark"], args: RemoveBookmark, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
     @overload
     def __call__(self, type: Literal["RemoveCounter"], args: RemoveCounter, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["RemoveItem"], args: RemoveItem, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
     @overload
     def __call__(self, type: Literal["RemoveModifier"], args: RemoveModifier, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
     @overload
@@ -3188,6 +3621,8 @@ class Commands(Protocol[_Extras, _Answer]):
     @overload
     def __call__(self, type: Literal["RuleOnDispute"], args: RuleOnDispute, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
     @overload
+    def __call__(self, type: Literal["SaveArmy"], args: SaveArmy, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
     def __call__(self, type: Literal["SaveAttack"], args: SaveAttack, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
     @overload
     def __call__(self, type: Literal["SetCondition"], args: SetCondition, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
@@ -3206,6 +3641,8 @@ class Commands(Protocol[_Extras, _Answer]):
     @overload
     def __call__(self, type: Literal["SetUpBattle"], args: SetUpBattle, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
     @overload
+    def __call__(self, type: Literal["ShareLog"], args: ShareLog | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
     def __call__(self, type: Literal["Spawn"], args: Spawn, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
     @overload
     def __call__(self, type: Literal["StoreForce"], args: StoreForce, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
@@ -3217,5 +3654,7 @@ class Commands(Protocol[_Extras, _Answer]):
     def __call__(self, type: Literal["Undo"], args: Undo | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
     @overload
     def __call__(self, type: Literal["UndoKeepingCorrections"], args: UndoKeepingCorrections, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["UseItem"], args: UseItem, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
     @overload
     def __call__(self, type: Literal["VeilCharacter"], args: VeilCharacter | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
