@@ -48,3 +48,21 @@ def test_a_line_is_not_sent_in_the_open_while_secret_is_ticked(visit, table):
     screen.log.shows("Lore")
     assert "the key" not in str(table[0].get("/events"))
     assert [roll["secret"] for roll in table[0].get("/rolls")["rolls"]] == [True]
+
+
+def test_pools_show_their_faces_and_real_fate_dice_are_entered_as_signs(visit, table):
+    gm = table[0]
+    screen = visit(gm)
+    gm.give("RollDice", expression="3d10>=8", dice=[9, 2, 8])
+    screen.dice.shows("2 successes")
+    assert screen.dice.find("[aria-label$='a success']").count() == 2
+    type_dice(screen, "4dF")
+    screen.dice.shows("Read as 4dF")
+    screen.dice.press("Purpose, real dice…")
+    form = screen.dialog("Roll dice")
+    form.fill({"Faces of real dice, in order": "+-0"})
+    form.choose("GM’s dF (4 of 4)", "+")
+    form.submit()
+    screen.log.shows("[+, −, 0, +] = 1")
+    screen.dice.find(".thrown").click()
+    screen.dialog("Roll 2").shows("+, −, 0, +")

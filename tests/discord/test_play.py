@@ -171,3 +171,11 @@ async def test_a_correction_and_an_undo_are_posted_as_such(group):
     await gm.does("/heal mira 1")
     await gm.does("/undo")
     assert (await group.reads("GM undoes")).text.startswith("**Undo**\n")
+
+
+async def test_pools_are_typed_and_told_with_their_faces(group):
+    await group.ana.does("/roll 3d1>=1 to hunt")
+    await group.reads("Ana rolls 3d1>=1 to hunt: [1, 1, 1] = 3 successes.")
+    await group.ana.does("/roll 4dF+2")
+    await group.reads("Ana rolls 4dF+2: [")
+    assert "Rollers disagree" in (await group.ana.types("/roll 8d10>7")).text

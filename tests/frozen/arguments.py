@@ -4,6 +4,7 @@ from tests.frozen.scenes import EFFECTS, SHEETS
 from tests.frozen.scribe import ANA, BEN, GM, WATCHER
 
 CAST = [*SHEETS, "door"]
+POOLS = ["4dF+1", "5d10!>=8"]
 SIDES = ["red", "blue"]
 POWERS = ["blast", "ward", "crush"]
 UNITS = ["seer", "witch", "adept", "hexer", "guard", "brute"]
@@ -106,7 +107,9 @@ class Dealer:
             "RetireCharacter": one(few, {"target": "imp"}, {"target": "rat"}),
             "RevealCharacter": on | maybe(sheet=one(True, False)),
             "RollCheck": who | self.check() | self.modifiers() | maybe(secret=True),
-            "RollDice": {"expression": one("d20", "4d6kh3+2", "1d4!", "(2d6-9)/2", "d%", "7")}
+            "RollDice": {
+                "expression": one("d20", "4d6kh3+2", "1d4!", "(2d6-9)/2", "d%", "7", *POOLS)
+            }
             | maybe(secret=True, purpose="luck", **who),
             "RollInitiative": {"combatants": entrants},
             "SaveAttack": {"character": one("ogre", "mira"), "name": "club", "damage": amount()}

@@ -51,9 +51,11 @@ def losses(old, new, inputs, path=()):
     where, last = "/".join(map(str, path)), path[-1] if path else None
     is_input = any(path[:length] in inputs for length in range(len(path) + 1))
     if is_input and isinstance(old, dict) and isinstance(new, dict) and "anyOf" not in old:
-        # The server may take more than it did: other kinds of value, or lower numbers.
+        # The server may take more than it did: other kinds of value, lower numbers, other texts.
         new = next((it for it in new.get("anyOf", ()) if it.get("type") == old.get("type")), new)
     if is_input and last == "minimum" and new <= old:
+        return
+    if is_input and last == "pattern" and str(new).startswith(f"{old}|"):
         return
     if isinstance(old, dict) and isinstance(new, dict):
         names = last in NAMING and path[-2:-1] != ("properties",)

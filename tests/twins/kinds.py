@@ -406,6 +406,7 @@ class SecretRolls(Secret):
             Step("RollDice", roll | {"secret": True}, by),
             Step("RollDice", {"expression": "d20", "secret": True}, by, [Either(1, 20)]),
             Step("RollCheck", check | {"secret": True}, by),
+            Step("RollDice", {"expression": "4dF", "secret_target": Either(-9, 1000)}, by),
         ]
 
     def allows(self, step, state):

@@ -53,6 +53,12 @@ def _count_twice(bodies):
     roll.update(working=[{"use": [0, 0, 0]}], total=3 * roll["faces"][0])
 
 
+def _pass_for_fate(bodies):
+    roll = _data(bodies, "DiceRolled")
+    roll["working"][0]["fate"] = True
+    roll["total"] -= 2 * len(roll["faces"])
+
+
 def _overflow(bodies):
     _data(bodies, "DiceRolled")["working"] += [2**53 - 1, "+", 2**53 - 1, "-"]
 
@@ -65,6 +71,9 @@ UNSOUND = {
     "unadded_modifier": _roll(modifiers=[{"source": "luck", "value": 5}]),
     "face_counted_twice": _count_twice,
     "too_many_kept": _put("DiceRolled", "working", 0, highest=4),
+    "sum_for_a_count": _put("DiceRolled", "working", 0, at_least=1001),
+    "sum_for_a_low_count": _put("DiceRolled", "working", 0, at_most=0),
+    "no_fate_dice": _pass_for_fate,
     "working_overflows": _overflow,
     "working_left_over": _roll(working=lambda working: [7, *working]),
     "wrong_verdict": _roll(checks=_check("success")),

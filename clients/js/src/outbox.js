@@ -132,7 +132,7 @@ export class Outbox {
   #accept(letter, { seq, events: all, unused_dice: unusedDice, unused_cards: unusedCards }) {
     if (this.#letters[0] !== letter) return;
     const events = all.map((event) => seenBy(event, letter.member));
-    const outcome = events.findLast((event) => event.data?.outcome)?.data.outcome ?? null;
+    const outcome = events.map(({ data }) => data?.outcome || data?.sorted_as).findLast(Boolean) ?? null;
     const spare = { ...(unusedDice && { unusedDice }), ...(unusedCards && { unusedCards }) };
     letter.resolve({ id: letter.command.id, seq, events, outcome, ...spare });
     this.#next();

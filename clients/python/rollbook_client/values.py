@@ -35,7 +35,8 @@ class Accepted:
 
     @property
     def outcome(self) -> str | None:
-        outcomes = (event.get("data", {}).get("outcome") for event in reversed(self.events))
+        told = (event.get("data", {}) for event in reversed(self.events))
+        outcomes = (data.get("outcome") or data.get("sorted_as") for data in told)
         return next(filter(None, outcomes), None)
 
 

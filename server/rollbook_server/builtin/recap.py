@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from rollbook_domain.kernel.dice.roll import DiceRolled
+from rollbook_domain.kernel.dice.roll import DiceRolled, TargetsJudged
 from rollbook_domain.kernel.model.events import Event
 from rollbook_domain.kernel.secrets.commands import SecretsOpened
 from rollbook_domain.kernel.session.evenings import EveningBegan
@@ -108,7 +108,7 @@ def _passage(passage: Passage) -> RecapPassage:
         if not (isinstance(event, CharacterSeen) and event.character in hurt)
         and (line := _line(event) or (_damage_roll(event) if unseen_wound else None))
     ]
-    if not told and all(isinstance(each, DiceRolled) for each in events):
+    if not told and all(isinstance(each, DiceRolled | TargetsJudged) for each in events):
         told = [
             _bare_roll(each) for each in events if isinstance(each, DiceRolled) and each.purpose
         ]
@@ -122,7 +122,10 @@ def _damage_roll(event: Event) -> RecapLine | None:
 
 
 def _bare_roll(roll: DiceRolled) -> RecapLine:
-    return RecapLine("deed", f"{roll.who} rolls {roll.total} {roll.purpose}.")
+    if roll.sorted_as:
+        outcome = roll.sorted_as.replace("_", " ")
+        return RecapLine("deed", f"{roll.who} rolls {roll.purpose}: {outcome}.")
+    return RecapLine("deed", f"{roll.who} rolls {roll.result()} {roll.purpose}.")
 
 
 def _line(event: Event) -> RecapLine | None:

@@ -21,7 +21,8 @@ from rollbook_server.projections.tellings import by_telling, place_of
 from rollbook_server.tables import Values, table
 
 # `place` is where its command was first given. `sides` and `faces` are lists with a comma on each
-# side of each number: ",6,6,". The columns from `who` on are for the view `rolls_in_effect`.
+# side of each number: ",6,6,". A Fate die has F for its sides, and -1, 0 or 1 for its face. The
+# columns from `who` on are for the view `rolls_in_effect`.
 _ROLLS = table(
     "rolls",
     {"session_id": str, "roll": int},
@@ -56,14 +57,14 @@ def _rolls(commit: Commit, session: str) -> list[Values]:
             roll.kind,
             roll.source,
             decoded.line.audience,
-            f",{','.join(map(str, roll.sides))},",
-            f",{','.join(map(str, roll.faces))},",
+            f",{','.join(roll.dice)},",
+            f",{','.join(map(str, roll.shown))},",
             roll.total,
             bool(roll.reused),
             roll.who,
             roll.purpose,
             roll.expression,
-            roll.verdicts[0] if roll.checks else None,
+            roll.verdicts[0] if roll.checks else roll.sorted_as or None,
             roll.secret,
             place_of(entries[0]),
         )
@@ -88,10 +89,15 @@ REVEALS = Projection(table("reveals", {"session_id": str, "roll": int}, seq=int)
 # A full block of so many rolls is filed under each search that would find something in it.
 BLOCK = 1_000
 # A member, a character, a kind and a die. None stands for any.
-Search = tuple[str | None, str | None, str | None, int | None]
+Search = tuple[str | None, str | None, str | None, int | str | None]
 # A block with more topics is filed as crowded, and every search goes through it.
 MOST_TOPICS = 4_000
 _CROWDED, _FILED = topic("crowded"), topic("filed")
+
+
+def die_named(text: str) -> int | str:
+    """What follows the d in a die's name, as a search holds it."""
+    return int(text) if text.isdigit() else text.upper()
 
 
 def _blocks(batch: Batch) -> Iterator[Values]:
@@ -108,7 +114,7 @@ def _topics_of(log: Log, block: int) -> set[int]:
     within = c.roll.between(block * BLOCK + 1, (block + 1) * BLOCK)
     sorts = select(c.member, c.character_id, c.kind, c.sides).distinct()
     for *names, sides in log.rows(sorts.where(c.session_id == log.session, within)):
-        dice = {int(each) for each in sides.split(",") if each}
+        dice = {die_named(each) for each in sides.split(",") if each}
         searches = product(*[{name, None} for name in names], {*dice, None})
         topics |= {topic(*each) for each in searches}
         if len(topics) > MOST_TOPICS:

@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Row, select
 
 from rollbook_domain.kernel.corrections.past_commands import Corrected
 from rollbook_domain.kernel.decide.framing import CommandGiven
+from rollbook_domain.kernel.dice.fate import BLANK
 from rollbook_domain.kernel.dice.proof import RollsRevealed
 from rollbook_domain.kernel.dice.roll import DiceRolled
 from rollbook_domain.kernel.model.audience import EVERYONE
@@ -31,6 +32,8 @@ _TABLE = table("tallies", {"session_id": str}, seq=int, counted=str)
 _R = ROLLS.table.c
 _Roll = Row[*tuple[Any, ...]]
 
+# Stands for the sides of a Fate die, which is counted apart from a d3.
+FATE_DIE = -3
 # The count in each bin, by member and number of sides.
 Tally = dict[str, dict[int, list[int]]]
 # The sides and the face of each die.
@@ -178,10 +181,10 @@ def _count_whole(count: Counted, log: Log, stretch: Opened) -> None:
 
 def add_dice(tally: Tally, member: str, dice: Dice, step: int = 1) -> None:
     by_sides = tally.setdefault(member, {})
-    for sides, face in dice:
-        if sides > 1:
-            if (counts := by_sides.get(sides)) is None:
-                counts = by_sides[sides] = [0] * _bin_count(sides)
+    for die, face in dice:
+        if (sides := abs(die)) > 1:
+            if (counts := by_sides.get(die)) is None:
+                counts = by_sides[die] = [0] * _bin_count(sides)
             counts[(face * len(counts) - 1) // sides] += step
 
 
@@ -211,7 +214,7 @@ def _fresh_faces(log: Log, which: ColumnElement[bool]) -> Iterator[tuple[_Roll, 
     for roll in rolls:
         dice = enumerate(zip(roll.sides.split(",")[1:], roll.faces.split(",")[1:], strict=True))
         if fresh := [
-            (int(sides), int(face))
+            (FATE_DIE, int(face) + BLANK) if sides == "F" else (int(sides), int(face))
             for index, (sides, face) in dice
             if sides and (roll.roll, index) not in kept
         ]:

@@ -4,6 +4,7 @@ Holm's correction for testing many."""
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Literal
 
@@ -12,7 +13,7 @@ from msgspec import Struct
 from rollbook_domain.kernel.model.audience import admits
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.model.table import Member
-from rollbook_server.projections.tallies import Counted, Tally, Thrown, add_dice, counted
+from rollbook_server.projections.tallies import FATE_DIE, Counted, Tally, Thrown, add_dice, counted
 from rollbook_server.store.log import StoredLog
 
 # Below either of these, the chi-squared distribution is a poor guide to the statistic.
@@ -39,7 +40,8 @@ class Bin(Struct, frozen=True):
 
 class DieFairness(Struct, frozen=True):
     """`p` is the chance that a fair die would be this uneven, and `p_adjusted` allows for all the
-    dice tested. Those two, `chi_square` and `groups` are null where there are too few faces."""
+    dice tested. Those two, `chi_square` and `groups` are null where there are too few faces. A
+    `fate` die has three sides, and the faces -1, 0 and 1."""
 
     member: str
     name: str
@@ -52,6 +54,7 @@ class DieFairness(Struct, frozen=True):
     chi_square: float | None = None
     p: float | None = None
     p_adjusted: float | None = None
+    fate: bool = False
 
 
 class Mishaps(Struct, frozen=True):
@@ -132,8 +135,9 @@ def _correct(entered: Tally, count: Counted, now: State, reader: Member) -> None
         add_dice(entered, each.member, each.now)
 
 
-def _bins(sides: int, counts: list[int]) -> list[Bin]:
-    edges = [sides * index // len(counts) for index in range(len(counts) + 1)]
+def _bins(die: int, counts: list[int]) -> list[Bin]:
+    sides, lowest = abs(die), -1 if die == FATE_DIE else 1
+    edges = [lowest - 1 + sides * index // len(counts) for index in range(len(counts) + 1)]
     return [
         Bin(below + 1, high, count, sum(counts) * (high - below) / sides)
         for (below, high), count in zip(pairwise(edges), counts, strict=True)
@@ -161,17 +165,17 @@ def _judged(by_member: Tally, now: State) -> list[DieFairness]:
 
 
 def _die(member: Member, bins: list[Bin], found: Fit | None, adjusted: float) -> DieFairness:
-    sides, faces = bins[-1].high, sum(each.count for each in bins)
-    known = (member.id, member.name, sides, faces, bins)
+    sides, faces = bins[-1].high - bins[0].low + 1, sum(each.count for each in bins)
+    judged = partial(DieFairness, member.id, member.name, sides, faces, bins, fate=bins[0].low < 0)
     if found is None:
         text = f"Too few rolls to say: {faces} so far, and the test needs {FEWEST_FACES}."
-        return DieFairness(*known, "too_few", text)
+        return judged("too_few", text)
     figures = (found.groups, found.chi_square, found.p, adjusted)
     if adjusted < ALARM:
         text = f"These {faces:,} faces are more uneven than chance explains."
-        return DieFairness(*known, "suspect", text, *figures)
+        return judged("suspect", text, *figures)
     text = f"These {faces:,} faces look like a fair die’s, though a slight bias could hide in them."
-    return DieFairness(*known, "consistent", text, *figures)
+    return judged("consistent", text, *figures)
 
 
 def fit(counts: Sequence[int], widths: Sequence[int]) -> Fit | None:

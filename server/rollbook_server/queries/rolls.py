@@ -1,17 +1,26 @@
 """The roll record: every roll, with as much of it as the reader may see."""
 
 from collections.abc import Callable, Collection, Iterator
+from itertools import pairwise
 from typing import Any, Literal
 
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
 
 from rollbook_domain.kernel.corrections.past_commands import CommandRetold
 from rollbook_domain.kernel.corrections.shown_secrets import ShownBefore, StillShown
 from rollbook_domain.kernel.decide.framing import CommandGiven
 from rollbook_domain.kernel.dice.expression import Term
 from rollbook_domain.kernel.dice.proof import DiceUsed, RollsRevealed
-from rollbook_domain.kernel.dice.roll import DiceRolled, Judged, Reused, Source, Verdict
+from rollbook_domain.kernel.dice.roll import (
+    DiceRolled,
+    Judged,
+    Reused,
+    Source,
+    TargetsJudged,
+    Verdict,
+)
 from rollbook_domain.kernel.model.audience import admits
 from rollbook_domain.kernel.model.ranges import holds
 from rollbook_domain.kernel.model.state import State
@@ -57,7 +66,8 @@ class SealedRoll(KnownToAll, frozen=True):
 
 class ShownRoll(KnownToAll, frozen=True):
     """`outcome` is the verdict of the roll's first check, and `command_outcome` what became of
-    the whole action. `revealed_at` is the position that opened a secret roll to everyone."""
+    the whole action. `revealed_at` is the position that opened a secret roll to everyone.
+    `checks` has secret targets only for those who may know them."""
 
     time: str
     member: str
@@ -80,6 +90,7 @@ class ShownRoll(KnownToAll, frozen=True):
     declared: Declared | None
     working: tuple[Term, ...]
     retold: Retold = UNSET
+    sorted_as: str | UnsetType = UNSET
 
 
 class Sight:
@@ -183,13 +194,21 @@ def roll_records(
 def _rolls_in(
     commit: list[DecodedEntry], reads: Callable[[DecodedEntry], bool]
 ) -> Iterator[tuple[DecodedEntry, DiceRolled, _Step]]:
-    """A step is complete only once the whole commit has been gone through."""
+    """A step is complete only once the whole commit has been gone through. Its last entry is
+    never of a step, since it accounts for the dice or marks an intervention."""
     step = _Step()
-    for decoded in commit:
+    for decoded, following in pairwise(commit):
         event = decoded.line.event
         if isinstance(event, CommandGiven | CommandRetold):
             step = _Step(_declared(decoded, event) if reads(decoded) else None)
         elif isinstance(event, DiceRolled):
+            if event.sorted_as and reads(decoded):
+                step.outcome = event.sorted_as
+            if isinstance(judged := following.line.event, TargetsJudged) and reads(following):
+                natural = judged.natural or UNSET
+                event = replace(
+                    event, checks=judged.checks, naturals=judged.naturals, natural=natural
+                )
             yield decoded, event, step
         elif isinstance(event, Overridden):
             step.overridden = True
@@ -243,4 +262,5 @@ def _listed(
         declared=step.declared,
         working=roll.working,
         retold=retold,
+        sorted_as=roll.sorted_as or UNSET,
     )

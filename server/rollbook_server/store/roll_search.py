@@ -22,7 +22,7 @@ class RollFilter(Struct, frozen=True):
     member: str | None = None
     character: str | None = None
     kind: str | None = None
-    die: int | None = None
+    die: int | str | None = None
     undone: bool | None = None
 
 

@@ -33,7 +33,7 @@ class Verb(NamedTuple):
 
 # Each of these is the first word of a typed line.
 _LINES = {
-    "roll": Verb("Roll dice: 2d6+3, or d20 secret", "line", True, True),
+    "roll": Verb("Roll dice: 2d6+3, 4dF, 8d10>=8, or d20 secret", "line", True, True),
     "attack": Verb("Attack: goblin 2 with sword", "line", True, True),
     "cast": Verb("Cast a spell or a power: fire ball on orc +5", "line", True, True),
     "check": Verb("Roll a skill or a save: pick", "line", True, True),

@@ -23,6 +23,7 @@ from rollbook_server.api.bodies import attachment, reply, shaped
 from rollbook_server.ledger.receipt import Receipt, SignedHead, sign_head
 from rollbook_server.live.errors import NotFound
 from rollbook_server.live.updates import encode
+from rollbook_server.projections.rolls import die_named
 from rollbook_server.queries.disputes import (
     MOST_DISPUTES,
     DisputeCase,
@@ -64,7 +65,10 @@ async def _filter(
     character: str | None = None,
     kind: Annotated[str | None, Query(description="Such as `cast` or `damage`.")] = None,
     die: Annotated[
-        str | None, Query(pattern="^([dD]?[0-9]{1,15})?$", description="Such as `20` or `d20`.")
+        str | None,
+        Query(
+            pattern="^([dD]?[0-9]{1,15})?$|^[dD]?[fF]$", description="Such as `20`, `d20` or `dF`."
+        ),
     ] = None,
     undone: Annotated[bool | None, Query(description="Only those undone, or in effect.")] = None,
 ) -> RollFilter:
@@ -73,7 +77,7 @@ async def _filter(
         services_of(request).limits,
         dict[str, str],
     )
-    return RollFilter(member, character, kind, int(die.lstrip("dD")) if die else None, undone)
+    return RollFilter(member, character, kind, die_named(die.lstrip("dD")) if die else None, undone)
 
 
 def _check_made(roll: int, state: State) -> None:

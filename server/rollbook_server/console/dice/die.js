@@ -2,6 +2,11 @@
 /** @import {Content} from "../ui/dom.js" */
 import { h } from "../ui/dom.js";
 
+/** @typedef {number | "F"} Sides */
+
+/** The faces 1, 2 and 3 of a Fate die. */
+export const FATE_FACES = ["−", "0", "+"];
+
 const TEN = {
   body: "M20 1 38 19 35 27 20 39 5 27 2 19z",
   edges: "M20 1 31 26 20 32 9 26zM20 32v7M31 26l4 1M9 26l-4 1",
@@ -12,10 +17,11 @@ const ROUND = {
   edges: "M6 20a14 14 0 1 0 28 0 14 14 0 1 0-28 0",
   y: 20,
 };
-/** @type {Record<number, {body: string, edges: string, y: number}>} */
+const CUBE = { body: "M10 4h20q6 0 6 6v20q0 6-6 6H10q-6 0-6-6V10q0-6 6-6", edges: "", y: 20 };
+/** @type {Record<Sides, {body: string, edges: string, y: number}>} */
 const SHAPES = {
   4: { body: "M20 3 39 36H1z", edges: "", y: 25 },
-  6: { body: "M10 4h20q6 0 6 6v20q0 6-6 6H10q-6 0-6-6V10q0-6 6-6", edges: "", y: 20 },
+  6: CUBE,
   8: { body: "M20 1 37 11v18L20 39 3 29V11z", edges: "M20 1 37 29H3z", y: 20 },
   10: TEN,
   12: {
@@ -29,28 +35,32 @@ const SHAPES = {
     y: 21.5,
   },
   100: TEN,
+  F: CUBE,
 };
 /** The places of a d6's pips, counted along a grid of three by three. */
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 
 /**
- * @param {number} sides
+ * @param {Sides} sides
  * @param {number} [face] with none, it shows its number of sides
  * @param {string} [spurned] why it does not count
+ * @param {boolean} [succeeds] where successes are counted
  */
-export function die(sides, face, spurned) {
+export function die(sides, face, spurned, succeeds) {
   const shape = SHAPES[sides] ?? ROUND;
-  const shown = String(face ?? sides);
+  const shown = sides === "F" && face ? FATE_FACES[face - 1] : String(face ?? sides);
   const pips = sides === 6 ? PIPS[(face ?? 6) - 1] : undefined;
-  const name = face === undefined ? `d${sides}` : `d${sides} showing ${face}`;
-  const [kind, told] = spurned ? ["spurned", `${name}, ${spurned}`] : ["", name];
+  const name = face === undefined ? `d${sides}` : `d${sides} showing ${shown}`;
+  const kind = spurned ? "spurned" : succeeds === undefined ? "" : succeeds ? "hit" : "miss";
+  const told = [name, spurned ?? (succeeds && "a success")].filter(Boolean).join(", ");
+  const size = sides === "F" ? 24 : Math.min(15, 36 / shown.length);
   return h("svg.die",
     { viewBox: "0 0 40 40", class: [`d${sides}`, kind], role: "img", "aria-label": told },
     h("path.body", { d: shape.body }),
     shape.edges && h("path.edges", { d: shape.edges }),
     pips?.map((at) =>
       h("circle", { cx: 12 + 8 * (at % 3), cy: 12 + 8 * Math.floor(at / 3), r: 2.9 }),
-    ) ?? h("text", { x: 20, y: shape.y, "font-size": Math.min(15, 36 / shown.length) }, shown),
+    ) ?? h("text", { x: 20, y: shape.y, "font-size": size }, shown),
     spurned && h("path.strike", { d: "M3 3 37 37" }),
   );
 }

@@ -1,30 +1,42 @@
 /** The faces of real dice, as people type them. */
 /** @import {Preview} from "../table/types.js" */
 /** @import {Field, Spec} from "./types.js" */
+import { FATE_FACES } from "../dice/die.js";
 import { h } from "../ui/dom.js";
-import { input, labelled } from "../ui/widgets.js";
+import { input, labelled, select } from "../ui/widgets.js";
 import { fieldset } from "./collection-fields.js";
 import { flaw } from "./field-errors.js";
 
 /** Beyond this many, the faces go in one box. */
 const MOST_NAMED = 24;
 
-/** @param {string} text */
+const FACE = /^(\d{1,9}|[-−+]1?)$/;
+
+/** Fate dice need no spaces, as in +-0+. @param {string} text */
 function wordsIn(text) {
-  return text.split(/[\s,;]+/).filter(Boolean);
+  const words = text.split(/[\s,;]+/).filter(Boolean);
+  return words.flatMap((word) => (/^0*[-−+][-−+0]*$/.test(word) ? [...word] : word));
 }
 
-/** @param {string} word */
+/** @param {string} word @returns {number} */
 function faceOf(word) {
+  if (/^[-−+]/.test(word)) return word[0] === "+" ? 1 : -1;
   return word === "00" ? 100 : Number(word);
+}
+
+/** @param {string} word @param {{most: number, isFate: boolean}} die */
+function fits(word, { most, isFate }) {
+  const face = faceOf(word);
+  return isFate ? Math.abs(face) <= 1 : /^\d/.test(word) && face >= 1 && face <= most;
 }
 
 /** Each die that a preview says will be rolled. @param {Preview | undefined} preview */
 function diceIn(preview) {
-  return (preview?.rolls ?? []).flatMap(({ who, purpose, sides }) =>
+  return (preview?.rolls ?? []).flatMap(({ who, purpose, sides, fate }) =>
     sides.map((most, index) => {
       const which = sides.length > 1 ? ` (${index + 1} of ${sides.length})` : "";
-      return { most, name: `${`${who}’s d${most} ${purpose}`.trim()}${which}` };
+      const isFate = fate?.includes(index) ?? false;
+      return { most, isFate, name: `${`${who}’s d${isFate ? "F" : most} ${purpose}`.trim()}${which}` };
     }),
   );
 }
@@ -37,7 +49,7 @@ export class RealDice {
 
   /** The faces as far as the first that is missing. */
   read() {
-    const gap = this.#words.findIndex((word) => !/^\d{1,9}$/.test(word));
+    const gap = this.#words.findIndex((word) => !FACE.test(word));
     return this.#words.slice(0, gap < 0 ? undefined : gap).map(faceOf);
   }
 
@@ -54,15 +66,26 @@ export class RealDice {
 
   /** @param {Preview | undefined} preview @param {boolean} fresh whether it is of these faces */
   #flaw(preview, fresh) {
-    const unread = this.#words.find((word) => !/^\d{0,9}$/.test(word));
+    const unread = this.#words.find((word) => word && !FACE.test(word));
     if (unread) return `“${unread}” is not a face. Write numbers, such as 57.`;
     if (!fresh || !this.used) return undefined;
     const faces = this.read();
-    const [wrong] = diceIn(preview).flatMap(({ most, name }, index) => {
-      if (index >= faces.length) return `Still to enter: ${name}.`;
-      return faces[index] >= 1 && faces[index] <= most ? [] : `${name} shows 1 to ${most}.`;
+    const [wrong] = diceIn(preview).flatMap((die, index) => {
+      if (index >= faces.length) return `Still to enter: ${die.name}.`;
+      if (fits(this.#words[index], die)) return [];
+      return `${die.name} shows ${die.isFate ? "−, 0 or +" : `1 to ${die.most}`}.`;
     });
     return wrong;
+  }
+
+  /** @param {{most: number, isFate: boolean}} die @param {number} index */
+  #control({ most, isFate }, index) {
+    const word = this.#words[index] ?? "";
+    const enter = (/** @type {string} */ text) => this.#enter(index, text);
+    if (!isFate) return input(word, enter, { inputmode: "numeric", placeholder: `1 to ${most}` });
+    // A phone's number pad has no signs.
+    const chosen = FACE.test(word) ? (FATE_FACES[faceOf(word) + 1] ?? "") : "";
+    return select(["", ...FATE_FACES].map((face) => [face, face]), chosen, enter);
   }
 
   /** @param {Preview | undefined} preview @param {boolean} fresh */
@@ -72,16 +95,9 @@ export class RealDice {
     return fieldset("Real dice",
       h(".fields", null,
         dice.length <= MOST_NAMED &&
-          dice.map(({ name, most }, index) =>
-            labelled(name,
-              input(this.#words[index] ?? "", (text) => this.#enter(index, text), {
-                inputmode: "numeric",
-                placeholder: `1 to ${most}`,
-              }),
-            ),
-          ),
+          dice.map((die, index) => labelled(die.name, this.#control(die, index))),
         labelled("Faces of real dice, in order",
-          input(this.#row, typeRow, { placeholder: "Or all in a row: 57 12 9" }),
+          input(this.#row, typeRow, { placeholder: `Or all in a row: ${dice[0]?.isFate ? "+ - 0 +" : "57 12 9"}` }),
           "wide",
         ),
         flaw(this.#flaw(preview, fresh)),
@@ -93,7 +109,7 @@ export class RealDice {
 /**
  * The faces that were entered for an old command. It reads as empty until they are changed.
  * @param {Spec} spec
- * @param {() => {id: string, faces: number[]} | undefined} chosen
+ * @param {() => {id: string, faces: string[]} | undefined} chosen
  * @returns {Field}
  */
 export function enteredFacesField({ title }, chosen) {
@@ -105,7 +121,7 @@ export function enteredFacesField({ title }, chosen) {
     read() {
       const words = wordsIn(text());
       // What is no number is sent as it is, for the preview to refuse.
-      const faces = words.map((word) => (/^\d+$/.test(word) ? faceOf(word) : word));
+      const faces = words.map((word) => (FACE.test(word) ? faceOf(word) : word));
       return words.length === 0 || words.join(" ") === was() ? undefined : faces;
     },
     view: () =>

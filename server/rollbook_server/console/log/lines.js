@@ -77,7 +77,8 @@ export function lineView(event, openRoll) {
     return h("p.line.aside", { key: seq }, icon("lock"), linked(` Line ${seq} is sealed.`));
   if (type === "NoteAdded") return h(".line.note", { key: seq }, h(".words", null, noteView(text, data.note)));
   const dice = type === "DiceRolled" && diceOf(data);
-  const tone = data.outcome && (toneFromPacks(event) ?? toneOf(data.outcome));
+  const outcome = data.outcome ?? data.sorted_as;
+  const tone = outcome && (toneFromPacks(event) ?? toneOf(outcome));
   const aside = retold || !tells(event);
   return h("p.line",
     {

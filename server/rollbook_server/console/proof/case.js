@@ -1,7 +1,7 @@
 /** A roll's case: its working, its proof, its receipt, and any dispute about it. */
 /** @import {Table} from "../table/table.js" */
 /** @import {Dispute, Json, Modifier, StoryItem, Viewpoint} from "../table/types.js" */
-import { addedBy, sumOf } from "../dice/sum.js";
+import { addedBy, facesOf, hasSum, sumOf, unitOf } from "../dice/sum.js";
 import { toneOf } from "../dice/odds.js";
 import { commandButton } from "../forms/command.js";
 import { itemView } from "../log/lines.js";
@@ -66,7 +66,7 @@ function declaredWords(state, { type, args }) {
 
 /** @param {Table} table @param {Json} record */
 function workingView({ state }, record) {
-  const { who, purpose, expression, faces, modifiers, total, checks, declared } = record;
+  const { who, purpose, expression, modifiers, total, checks, declared } = record;
   /** @param {string} name @param {import("../ui/dom.js").Content} value */
   const row = (name, value, kind = "") =>
     h("div", { class: kind }, h("dt", null, name), h("dd", null, value));
@@ -79,9 +79,10 @@ function workingView({ state }, record) {
       ),
     ),
     h("dl.working", null,
-      row("Faces", faces.join(", ")),
+      row("Faces", facesOf(record).join(", ")),
       modifiers.map(each),
-      row("Total", total, "sum"),
+      hasSum(record) && row(unitOf(record) ? "Successes" : "Total", total, "sum"),
+      record.sorted_as && row("Outcome", badge(label(record.sorted_as), toneOf(record.sorted_as))),
       checks.map((/** @type {Json} */ { target, verdict, ruled }) => [
         row(
           `Needs ${label(target.comparison).toLowerCase()}${target.against ? `, against ${target.against}` : ""}`,

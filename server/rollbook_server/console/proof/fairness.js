@@ -2,7 +2,7 @@
 /** @import {Table} from "../table/table.js" */
 /** @import {Json} from "../table/types.js" */
 /** @typedef {{low: number, high: number, count: number, expected: number}} Bin */
-import { die } from "../dice/die.js";
+import { die, FATE_FACES } from "../dice/die.js";
 import { own } from "../table/names.js";
 import { h } from "../ui/dom.js";
 import { badge, emptyState, hint, whenLoaded } from "../ui/widgets.js";
@@ -16,25 +16,27 @@ const VERDICTS = {
   suspect: ["Suspect", "bad"],
 };
 
-/** @param {Bin[]} bins */
-function chart(bins) {
+/** @param {Bin[]} bins @param {boolean} fate */
+function chart(bins, fate) {
+  const named = (/** @type {number} */ face) => (fate ? FATE_FACES[face + 1] : face);
   const tallest = Math.max(...bins.flatMap(({ count, expected }) => [count, expected]));
   const told = bins.map(
     ({ low, high, count, expected }) =>
-      `${low === high ? low : `${low} to ${high}`}: ${count}, expected ${expected.toFixed(1)}`,
+      `${low === high ? named(low) : `${low} to ${high}`}: ${count}, expected ${expected.toFixed(1)}`,
   );
   return h(".chart", { role: "img", "aria-label": told.join("; ") },
     bins.map(({ high, count, expected }, index) =>
       h("div", { title: told[index], vars: { share: count / tallest, due: expected / tallest } },
         h("span"),
-        h("small", null, (bins.length <= 12 || index % 4 === 3) && high),
+        h("small", null, (bins.length <= 12 || index % 4 === 3) && named(high)),
       ),
     ),
   );
 }
 
 /** @param {Json} found */
-function dieView({ member, name, sides, faces, bins, verdict, text, p_adjusted: chance }) {
+function dieView({ member, name, fate, faces, bins, verdict, text, p_adjusted: chance, ...found }) {
+  const sides = fate ? "F" : found.sides;
   const [words, kind] = own(VERDICTS, verdict) ?? [verdict, ""];
   return h("figure.fairness", { key: `${member} ${sides}` },
     h("figcaption", null,
@@ -42,7 +44,7 @@ function dieView({ member, name, sides, faces, bins, verdict, text, p_adjusted: 
       h("div", null, h("b", null, `${name}’s d${sides}`), h("small", null, counted(faces, "face"))),
       badge(words, kind),
     ),
-    chart(bins),
+    chart(bins, fate),
     hint(
       text,
       chance !== null && ` (p = ${chance.toPrecision(2)}, allowing for all the dice tested.)`,

@@ -52,7 +52,7 @@
  * @property {number[]} [uncorrects]
  * @property {number} [opened_deal]
  * @property {string} [warning]
- * @property {{who: string, purpose: string, sides: number[]}[]} [rolls]
+ * @property {{who: string, purpose: string, sides: number[], fate?: number[]}[]} [rolls]
  * @property {number[]} [unused_dice]
  * @property {Json} [opens]
  * @property {boolean} [needs_agreement]

@@ -11,9 +11,10 @@
  * @property {string} member
  * @property {string} type
  * @property {Json} args
- * @property {number[]} faces those that were entered from real dice
+ * @property {string[]} faces those that were entered from real dice
  * @property {string} words
  */
+import { facesOf } from "../dice/sum.js";
 import { h } from "../ui/dom.js";
 import { Remote } from "../ui/remote.js";
 import { callout, hint, input, labelled, select } from "../ui/widgets.js";
@@ -39,7 +40,7 @@ function correctable({ seq, command, member, by, type, args, ...item }) {
   const { text } = events.find((event) => event.type !== "DiceRolled") ?? events[0];
   const told = text.length > LONGEST_TOLD ? `${text.slice(0, LONGEST_TOLD)}…` : text;
   const faces = events.flatMap(({ type, data }) =>
-    type === "DiceRolled" && data.source === "entered" ? data.faces : [],
+    type === "DiceRolled" && data.source === "entered" ? facesOf(data) : [],
   );
   const words = `Line ${seq}: ${by}, ${spaced(type)}. ${told}`;
   return { id: `${seq}`, command, member, type, args, faces, words };
