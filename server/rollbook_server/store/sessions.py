@@ -2,13 +2,13 @@
 
 import re
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType
-from sqlalchemy import Connection, Row, delete, exists, select, update
+from sqlalchemy import Connection, delete, exists, select, update
 
 from rollbook_server.ledger.entry import Head
 from rollbook_server.ledger.seeds import Pending
@@ -45,7 +45,7 @@ class Listed(Struct, frozen=True):
     for_two: bool | UnsetType = UNSET
 
 
-def _listed(row: Row[Any]) -> Listed:
+def _listed(row: Sequence[Any]) -> Listed:
     session, name, created_at, seq, archived, key_id, for_two = row
     return Listed(session, name, created_at, seq, archived, key_id, bool(for_two) or UNSET)
 

@@ -118,7 +118,7 @@ export class HostDesk {
   /** @param {Host} host */
   #forTwoView(host) {
     const asked = this.#forTwo;
-    /** @type {(words: string, key: keyof typeof asked, more: object) => import("../ui/dom.js").Content} */
+    /** @param {string} words @param {keyof typeof asked} key @param {import("../ui/dom.js").Props} more */
     const field = (words, key, more) => labelled(words, input(asked[key], (text) => (asked[key] = text), more));
     const players = () => [asked.you, asked.friend].map((name) => ({ name: name.trim() }));
     return panel("Start a table for two", null,

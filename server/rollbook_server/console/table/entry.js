@@ -72,7 +72,8 @@ export class Visit {
   /** @param {Seat} seat */
   constructor(seat) {
     const { friend, ...own } = seat;
-    [this.seat, this.#friend] = [own, friend];
+    this.seat = own;
+    this.#friend = friend;
     // An invitation is shown once, and not again after a reload.
     if (friend) sit(own);
     void attempt(() => this.#arrive());
