@@ -59,7 +59,13 @@ def _rows(batch: Batch) -> Iterator[Values]:
             for character, name, values in _given(line.event):
                 if values != _NO_VALUES:
                     key = (batch.log.session, character, telling.place, line.seq)
-                    yield *key, line.audience, name, *values, *blows.get(line.seq, _NO_BLOW)
+                    yield (
+                        *key,
+                        line.audience,
+                        name,
+                        *values,
+                        *blows.get((line.seq, character), _NO_BLOW),
+                    )
 
 
 def _given(event: Event) -> Iterator[tuple[str, str, Values]]:
@@ -70,7 +76,7 @@ def _given(event: Event) -> Iterator[tuple[str, str, Values]]:
         yield event.sheet.id, event.sheet.name, _values(event.sheet)
     elif isinstance(event, TimeEvent):
         for each in event.changes:
-            hp, sdc, *_ = _values(each.mending)
+            hp, sdc, *_ = _values(each.mending or each.toll)
             power_points = each.rest and each.rest.power_points
             yield each.character, each.name, (hp, sdc, power_points, each.status)
     elif character := getattr(event, "character", None):
@@ -82,9 +88,11 @@ def _values(part: object) -> Values:
     return tuple([None if (it := getattr(part, name, None)) is UNSET else it for name in _VALUES])
 
 
-def _blows(telling: Telling) -> dict[int, Values]:
-    """By position. A blow is dealt by whoever its command last named as a dealer."""
-    blows, opener = {}, telling.entries[0].line
+def _blows(telling: Telling) -> dict[tuple[int, str], Values]:
+    """By position and victim. A blow is dealt by whoever its command last named as a dealer, and
+    the damage of the rounds by nobody."""
+    blows: dict[tuple[int, str], Values] = {}
+    opener = telling.entries[0].line
     dealer: tuple[str | None, str | None] = (None, None)
     dealt_openly = True
     for decoded in telling.told:
@@ -92,10 +100,15 @@ def _blows(telling: Telling) -> dict[int, Values]:
         if named := event.damage_dealer():
             dealt_openly = public or (dealt_openly and named[0] == dealer[0])
             dealer = named
+        seq, given = decoded.line.seq, (telling.origin.line.member, command_type(opener.event))
+        secret = not (public and opener.audience == EVERYONE)
         if isinstance(event, Damaged):
-            secret = not (public and dealt_openly and opener.audience == EVERYONE)
-            given = (telling.origin.line.member, command_type(opener.event))
-            blows[decoded.line.seq] = (event.amount, event.direct, secret, *given, *dealer)
+            how = event.amount, event.direct, secret or not dealt_openly
+            blows[seq, event.character] = (*how, *given, *dealer)
+        elif isinstance(event, TimeEvent):
+            for each in event.changes:
+                if each.toll and (lost := each.toll.damage):
+                    blows[seq, each.character] = (lost, False, secret, *given, None, None)
     return blows
 
 

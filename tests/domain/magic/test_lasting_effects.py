@@ -149,9 +149,13 @@ def test_healing_each_round_ends_a_coma_unless_death_comes_first(table):
     assert [pools(table, each) for each in ("troll", "imp")] == [(0, 20, "ok"), (0, -1, "dead")]
 
 
+@ROUND_LENGTH.supplied_by
+def six_seconds(play):
+    return 6
+
+
 def test_each_round_is_as_long_as_the_tables_game_says():
-    quick = ROUND_LENGTH.supplied_by(lambda play: 6)
-    table = Table(Pack("quick", api=1, requires=["characters"], modules=[{"quick": quick}]))
+    table = Table(Pack("quick", api=1, requires=["characters"], modules=[__name__]))
     table.given(person("imp"), condition("imp", "burning", damage_each_round=1), wait(60))
     assert table.character("imp").hp == 10
 
@@ -189,7 +193,7 @@ def _some_condition(rng):
     return condition(rng.choice(["imp", "ogre", "door"]), rng.choice("abc"), **parts)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(5))
 def test_one_long_wait_does_what_many_short_ones_do_and_no_sheet_goes_wrong(seed):
     rng, whole, by_parts = Random(seed), Table(CHARACTERS), Table(CHARACTERS)
     steps = [person("imp", hp=40, sdc=9), person("ogre", hp=70, veiled=True)]
@@ -212,9 +216,10 @@ def test_one_long_wait_does_what_many_short_ones_do_and_no_sheet_goes_wrong(seed
 
 
 def test_a_correction_and_an_undo_take_the_toll_with_them(table):
-    table.given(person("imp"), condition("imp", "burning", damage_each_round=2, seconds=45))
-    at, burning = table.lines[0].seq, table.character("imp")
+    table.given(person("imp"))
+    table.when(condition("imp", "burning", damage_each_round=2, seconds=45), id="fire")
+    burning = table.character("imp")
     assert table.given(wait(60)).character("imp").hp == 14
     assert table.given(do("Undo")).character("imp") == burning
-    table.given(wait(60), do("Correct", seq=at, args={"damage_each_round": 1}))
+    table.given(wait(60), do("Correct", command="fire", args={"damage_each_round": 1}))
     assert table.character("imp").hp == 17

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from rollbook_domain.testing import ANA, BEN, Table
+from rollbook_domain.testing import ANA, BEN
 from tests.support.party import cast, check, defend, do, mage, person, pools, readable, told
 
 VENOM = {
@@ -134,10 +134,24 @@ def test_a_veiled_attackers_effect_is_known_only_by_what_it_does(party):
     assert "fangs" not in readable(party, ANA)
 
 
-def test_a_players_own_effect_is_marked_and_may_be_kept_to_the_gm(party):
+def test_a_players_own_effect_is_marked(party):
     saving = do("SaveAttack", character="mira", name="dart", damage=1, effect=VENOM)
     party.when(saving, by=ANA)
     party.when(do("Attack", attacker="mira", target="rat", using="dart"), by=ANA, dice=[12])
     party.when(defend("rat", "none"), dice=[1, 1])
     assert party.character("rat").standing_modifiers("strike")[0].source == "poisoned (declared)"
-    Table(gm_declares=True).given(mage("mira", owner=ANA)).refuses(saving, "gm_only", by=ANA)
+
+
+@pytest.mark.parametrize(
+    "effect",
+    [
+        {"heal": 9},
+        {"damage": 1, "direct": True},
+        {"condition": "held", "helpless": True},
+        {"condition": "keen", "modifiers": [{"value": 9, "applies_to": ["strike"]}]},
+    ],
+)
+def test_a_player_saves_more_than_a_plain_harm_only_if_the_table_allows(party, effect):
+    saving = do("SaveAttack", character="mira", name="dart", damage=1, effect=effect)
+    party.refuses(saving, "gm_only", by=ANA)
+    party.given(do("SetOptions", gm_declares=False)).when(saving, by=ANA)

@@ -55,6 +55,10 @@ class ConditionModifier(Stored, frozen=True):
             for use in self.applies_to
         )
 
+    @property
+    def helps(self) -> bool:
+        return ConditionModifier(-self.value, self.applies_to).hinders
+
 
 ConditionModifiers = Annotated[tuple[ConditionModifier, ...], Meta(max_length=32)]
 

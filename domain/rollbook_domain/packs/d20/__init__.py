@@ -20,6 +20,7 @@ from rollbook_domain.packs.d20.combat import (
     attack,
     audiences,
     blows,
+    declared_effects,
     defence,
     departures,
     durations,
@@ -101,7 +102,7 @@ D20 = Pack(
     options=[ROLL_UNDER, NATURAL_TWENTY_DEFENCE, COMA_ROLLS, GM_DECLARES],
     modules=[
         *(attempt, roll_check, initiative, turns, attack, blows, defence),
-        *(audiences, departures, durations, calls, striking, saves),
+        *(audiences, departures, durations, calls, striking, saves, declared_effects),
     ],
     skims=[SHEETS],
     wordings=short_lines.WORDINGS,

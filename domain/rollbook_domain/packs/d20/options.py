@@ -18,7 +18,7 @@ GM_DECLARES = Option(
     default=False,
     at_start=True,
     description="Only the GM may declare a surprise, direct damage, an opponent's modifiers, "
-    "a saved attack's effect, or the medical care of someone in a coma.",
+    "an attack's effect that is more than a plain harm, or the medical care of someone in a coma.",
 )
 
 

@@ -19,16 +19,14 @@ from rollbook_domain.pack import (
     Verdict,
     check_repeats,
     declared,
-    guard,
     narrowed,
     spelled,
 )
 from rollbook_domain.packs.characters.aggregates import SHEETS
 from rollbook_domain.packs.characters.amounts import read_amount, settled_amount
 from rollbook_domain.packs.characters.conditions import CaughtOffGuard
-from rollbook_domain.packs.characters.creation import CreateCharacter
 from rollbook_domain.packs.characters.effects import read_effect, settled_effect
-from rollbook_domain.packs.characters.kit import SaveAttack, saved_attack
+from rollbook_domain.packs.characters.kit import saved_attack
 from rollbook_domain.packs.characters.secrecy import reveal
 from rollbook_domain.packs.characters.spending import require_supply, spend
 from rollbook_domain.packs.characters.state import (
@@ -281,18 +279,6 @@ class Attack(ByCharacter, frozen=True):
         if pending and attacker.veiled:
             audience = narrowed(attacker.sheet_known_to, target.known_to)
             play.record(BlowKept(attacker.name, pending), audience)
-
-
-@guard(SaveAttack)
-def keep_saved_effects_to_the_gm(play: Play, saving: SaveAttack) -> None:
-    if saving.effect:
-        require_gm_to_declare(play, "effect")
-
-
-@guard(CreateCharacter)
-def keep_new_effects_to_the_gm(play: Play, creation: CreateCharacter) -> None:
-    if any(each.effect for each in creation.attacks.values()):
-        require_gm_to_declare(play, "effect")
 
 
 def _plainly(damage: Amount) -> str:
