@@ -75,7 +75,7 @@ def _receipt(report: ReceiptReport) -> Iterator[str]:
     yield (told := msgspec.convert(msgspec.to_builtins(roll), DiceRolled)).text()
     if report.given:
         yield f"The command, from {report.given.by} ({report.signed.member}): {report.given.sent}"
-    dice = " + ".join(f"{count}d{die}" for die, count in Counter(told.dice).items())
+    dice = " + ".join(f"{count}{die}" for die, count in Counter(told.dice).items())
     yield f"Dice thrown: {dice or 'none'}. The total and any verdicts follow from their faces."
     if roll.sorted_as:
         yield "The name of the outcome is the rules’ word, which an audit checks."

@@ -11,9 +11,8 @@ from tests.support.packs import launcher
 from tests.support.server import Member, Server, ok
 
 DOCS = Path(__file__).parents[2] / "docs"
-PAGE = "".join(
-    (DOCS / name).read_text("utf-8") for name in ("tutorials/first-pack.md", "guides/pack-rules.md")
-)
+NAMES = ["tutorials/first-pack.md", "guides/pack-rules.md", "guides/pack-pools.md"]
+PAGE = "".join((DOCS / name).read_text("utf-8") for name in NAMES)
 FILES = dict(re.findall(r'```\w+ title="(.*?)"\n(.*?)```', PAGE, re.S))
 
 

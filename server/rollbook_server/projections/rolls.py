@@ -57,7 +57,7 @@ def _rolls(commit: Commit, session: str) -> list[Values]:
             roll.kind,
             roll.source,
             decoded.line.audience,
-            f",{','.join(roll.dice)},",
+            f",{','.join([die[1:] for die in roll.dice])},",
             f",{','.join(map(str, roll.shown))},",
             roll.total,
             bool(roll.reused),

@@ -57,6 +57,12 @@ def test_a_correction_counts_the_same_faces_against_another_number():
     assert table.rolls[0].total == 2
 
 
+def test_a_correction_keeps_fate_dice_but_makes_none_of_a_d3():
+    table = Table().when(rolling("dF + d3"), dice=[-1, 3], id="leap")
+    change = {"command": "leap", "args": {"expression": "2dF"}, "accept_dropped": True}
+    assert table.when(("Correct", change), dice=[0]).rolls[0].shown == (-1, 0)
+
+
 def test_entered_fate_dice_are_corrected_as_they_were_entered():
     table = Table().when(rolling("3dF"), entered=[-1, 0, 1], id="leap")
     same = table.preview(("Correct", {"command": "leap", "faces": [-1, 0, 1]}))

@@ -30,7 +30,7 @@ class NeedsDice(Exception):
 
 
 class OldDice:
-    """Faces are matched by the kind of roll, the sides and their order, and by the character too
+    """Faces are matched by the kind of roll, the dice and their order, and by the character too
     where several rolled. With `again`, none is reused, and each roll replaces its old one.
 
     `lines` hold the faces, and `shown` are the command's rolls as it now stands, which may cite
@@ -63,9 +63,10 @@ class OldDice:
         ]
         self._shown = [origin for roll in shown for origin in origins_of(roll)]
         self._faces: dict[object, deque[tuple[DiceRolled, int]]] = defaultdict(deque)
+        dice = {number: old.dice for number, old in rolls.items()}
         for number, index in dict.fromkeys([*self._shown, *own]):
-            old = rolls[number]
-            self._faces[self._key(old.kind, old.character, old.sides[index])].append((old, index))
+            old, die = rolls[number], dice[number][index]
+            self._faces[self._key(old.kind, old.character, die)].append((old, index))
         self._rolls = rolls
         # The old rolls that are thrown anew or entered anew, and the faces that are entered.
         self._rerolled = set(rolls) if again else set()
@@ -73,8 +74,8 @@ class OldDice:
         self._entered: dict[Origin, int] = {}
         self.spare: deque[int] = deque()
 
-    def _key(self, kind: str, character: str | None, sides: int) -> object:
-        return kind, character if len(self._rollers[kind]) > 1 else None, sides
+    def _key(self, kind: str, character: str | None, die: str) -> object:
+        return kind, character if len(self._rollers[kind]) > 1 else None, die
 
     @property
     def positions(self) -> tuple[int, ...]:
@@ -137,7 +138,7 @@ class OldDice:
             return face
 
         def face(sides: int) -> int:
-            waiting = self._faces[self._key(roll.kind, roll.character, sides)]
+            waiting = self._faces[self._key(roll.kind, roll.character, die_name(sides))]
             if waiting and waiting[0][0].roll in self._rerolled and not replaced:
                 replaced.append(self._discard(waiting[0][0]))
             if waiting and not (replaced and self._rerolled):
@@ -172,8 +173,8 @@ class OldDice:
 
     def _discard(self, old: DiceRolled) -> int:
         """No other roll may take the faces of one that is thrown anew."""
-        for sides in set(old.sides):
-            waiting = self._faces[self._key(old.kind, old.character, sides)]
+        for die in set(old.dice):
+            waiting = self._faces[self._key(old.kind, old.character, die)]
             others = [each for each in waiting if each[0] is not old]
             waiting.clear()
             waiting.extend(others)

@@ -9,7 +9,7 @@ from msgspec.structs import force_setattr, replace
 
 from rollbook_domain.kernel.dice.aloud import describe_working, successes
 from rollbook_domain.kernel.dice.expression import Expression, Pool, Term, fate_dice
-from rollbook_domain.kernel.dice.fate import BLANK
+from rollbook_domain.kernel.dice.fate import BLANK, FATE, die_name
 from rollbook_domain.kernel.dice.sorting import Sort
 from rollbook_domain.kernel.model.audience import EVERYONE, Audience, admits, narrowed
 from rollbook_domain.kernel.model.errors import Malformed, PackError
@@ -178,9 +178,9 @@ class DiceRolled(GameEvent, frozen=True, omit_defaults=True):
 
     @property
     def dice(self) -> list[str]:
-        """What follows the d in the name of each die, as in "6" or "F"."""
+        """The name of each die, as in "d6" or "dF"."""
         fate = fate_dice(self.working)
-        return ["F" if at in fate else str(sides) for at, sides in enumerate(self.sides)]
+        return [die_name(FATE if at in fate else sides) for at, sides in enumerate(self.sides)]
 
     @property
     def shown(self) -> tuple[int, ...]:
