@@ -92,7 +92,7 @@ class Duel:
             ("Undo", {"to": max(1, (self.state.timeline.deal or self.state.seq) - 1)}),
             ("Redo", {"anyway": True}),
             ("AssignSide", {"member": self.one(*PLAYERS), "side": side}),
-            self.one(("EndBattle", {}), ("EndTurn", {}), ("ShareLog", {})),
+            (self.one("EndBattle", "EndTurn", "Rematch", "ShareLog"), {}),
         ]
 
     def give(self, by, kind, args):

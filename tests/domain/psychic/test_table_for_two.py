@@ -101,3 +101,17 @@ def test_sides_are_swapped_by_agreement_once_no_hand_is_secret(table):
 def test_a_new_battle_seats_both_and_its_giver_has_first_pick(table, named, seated):
     table.when(("EndBattle", {}), by=ANA).when(("SetUpBattle", {"sides": named}), by=BEN)
     assert sides(table) == seated
+
+
+def test_each_saves_and_deploys_their_own_army_and_either_starts_a_rematch(table):
+    agree(table, "EndTurn", {})
+    seer = {"unit": "seer", "name": "Seer", "side": "red", "x": 1, "y": 1}
+    host = {"army": "host", "name": "Host", "side": "red"}
+    table.when(("DeployUnit", seer), by=ANA).refuses(("SaveArmy", host), "not_yours", by=BEN)
+    table.when(("SaveArmy", host), by=ANA)
+    table.when(("DeployArmy", {"army": "host", "side": "blue"}), by=BEN)
+    table.refuses(("EditUnit", {"unit": "seer", "combat": -1}), "needs_agreement", by=BEN)
+    agree(table, "EditUnit", {"unit": "seer", "combat": 2})
+    table.when(("EndBattle", {}), by=ANA).when(("Rematch", {}), by=BEN)
+    fielded = [unit["side"] for unit in table.view(WIM)["battle"]["units"].values()]
+    assert fielded == sides(table) == ["red", "blue"]
