@@ -436,7 +436,7 @@ class BlindChecks(Secret):
 
     def at_once(self):
         fear, poison, custom, *_ = self._calls()
-        return [fear, poison, custom, self._ANSWER, replace(self._ANSWER, dice=[18, 4])]
+        return [fear, custom, poison, self._ANSWER, replace(self._ANSWER, dice=[18, 4])]
 
     def moves(self, state):
         return [
@@ -451,7 +451,7 @@ class BlindChecks(Secret):
 class RolledForWhom(Secret):
     """The GM's secret roll is for Ben's character in the first twin, and not in the second."""
 
-    allowed = may.OPENED_ROLLS
+    allowed, length = may.OPENED_ROLLS, 90
 
     def at_once(self):
         return self.moves(None)
@@ -467,6 +467,7 @@ class RolledForWhom(Secret):
 class AfterALoan(Secret):
     """What becomes of a veiled character of Ana's, which Ben has borrowed and given back."""
 
+    length = 90
     _ON: ClassVar = {"target": "page"}
 
     def before(self):
