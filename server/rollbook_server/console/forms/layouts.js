@@ -40,7 +40,7 @@ const ROLL_OR_LINE = { roll: (peek) => !peek("seq"), seq: (peek) => !peek("roll"
 /** @type {Record<string, Layout>} */
 export const LAYOUTS = {
   AddNote: {
-    verb: (peek) => (peek("to") ? "Whisper" : "Tell everyone"),
+    verb: (peek) => (peek("to") ? "Whisper" : peek("character") ? "Say it" : "Tell everyone"),
     titles: { text: "Note", to: "Whisper it to", character: "In character, as" },
     choices: { character: speakers },
     when: { character: (_, table) => speakers(table).length > 0 },

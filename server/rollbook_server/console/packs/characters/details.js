@@ -63,6 +63,7 @@ function detailsView(scene, id, sheet) {
         ([type, words]) => can(scene, id, type) && commandButton(scene, type, words, itself),
       ),
       sections(scene, "details.buttons", id),
+      sheet.owner && keeperButton(scene, id, "LendCharacter", "Lend"),
       CHANGES.map(([type, words]) => keeperButton(scene, id, type, words)),
     ),
     keptView(scene, id, sheet),

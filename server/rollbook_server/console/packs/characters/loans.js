@@ -13,11 +13,9 @@ export function plays(member, sheet) {
 const mayTakeBack = ({ isGm, you }, sheet) => Boolean(sheet.borrower) && (isGm || sheet.owner === you.id);
 
 /** @param {Scene} scene @param {string} id */
-export function loanButton(scene, id) {
-  const sheet = scene.state.characters[id];
+export function endLoanButton(scene, id) {
   const aimed = { initial: { targets: [id] }, kind: "quiet" };
-  if (mayTakeBack(scene.table, sheet)) return commandButton(scene, "EndLoan", "End loan", aimed);
-  return Boolean(sheet.owner) && commandButton(scene, "LendCharacter", "Lend", aimed);
+  return mayTakeBack(scene.table, scene.state.characters[id]) && commandButton(scene, "EndLoan", "End loan", aimed);
 }
 
 /** @param {(table: Table, sheet: Played) => unknown} fits */

@@ -22,7 +22,7 @@ import { scoresView } from "./attributes.js";
 import { belongingsView, poolsView, supplyOf } from "./belongings.js";
 import { gameTime } from "./clock.js";
 import { openDetails } from "./details.js";
-import { loanButton } from "./loans.js";
+import { endLoanButton } from "./loans.js";
 
 /** @param {Scene} scene @param {string} id @param {"hp" | "sdc" | "power_points"} pool */
 export function poolView(scene, id, pool) {
@@ -98,7 +98,7 @@ function body(scene, id, sheet) {
       sections(scene, "sheet.buttons", id),
       commandButton(scene, "ApplyDamage", "Damage", aimed),
       commandButton(scene, "Heal", "Heal", aimed),
-      loanButton(scene, id),
+      endLoanButton(scene, id),
     ),
   ];
 }

@@ -4,6 +4,7 @@ import { actors, choicesOf, own, sliderField } from "/console/pack.js";
 import { effectField } from "../characters/effect-form.js";
 import { isHostile } from "../characters/effect-words.js";
 import { keysOn, sheets } from "../characters/forms.js";
+import { plays } from "../characters/loans.js";
 
 /** @param {Spec} spec */
 function extraPoints(spec) {
@@ -21,8 +22,8 @@ function mayBeWilling(peek, { isGm, state, you }) {
   const { aim, effect } = own(state.spells, peek("spell")) ?? {};
   if (aim === "self" || aim === "ally") return false;
   const hostile = isHostile(effect ?? {});
-  const owners = [peek("target") ?? [], peek("targets") ?? []].flat().map((id) => own(state.characters, id)?.owner);
-  return isGm || owners.every((id) => id === you.id || (!hostile && own(state.members, id)?.role === "player"));
+  const targets = [peek("target") ?? [], peek("targets") ?? []].flat().map((id) => own(state.characters, id));
+  return isGm || targets.every((it) => plays(you.id, it) || (!hostile && own(state.members, it?.owner)?.role === "player"));
 }
 
 /** @type {Layout} */
