@@ -84,7 +84,7 @@ def requests_for(seq, rolls, probes):
             {"content": b"Name,IQ\nLurker,9\n"} | r for r in _each(update=[True])
         ],
         ("GET", f"{S}/roster"): [{}],
-        ("GET", f"{S}/library"): [{}],
+        ("GET", f"{S}/library"): [{}, {"params": {"army": "host"}}],
         ("POST", f"{S}/library"): [{"content": b"Name,Cost\nSpark,9\n"}],
         ("POST", f"{S}/preview"): commands,
         ("POST", f"{S}/commands"): commands,

@@ -10,8 +10,8 @@ GOBLIN = {"template": "goblin", "name": "Gôblin", "hp": "2d6", "attacks": {"Axe
 DOOM = {"spell": "doom", "name": "Doom", "cost": 9, "effect": {"damage": "3d6"}, "hidden": True}
 FOG = {"power": "fog", "name": "Fog", "target_number": 3, "range_cm": 12.5, "description": "Wet."}
 TONIC = {"item": "tonic", "name": "Tonic", "effect": {"heal": "1d6", "cures": ["drowsy"]}}
-LIBRARY = {"templates": [GOBLIN], "items": [TONIC], "spells": [DOOM], "powers": [FOG]}
-EMPTY = {"templates": [], "items": [], "spells": [], "powers": []}
+LIBRARY = {"templates": [GOBLIN], "items": [TONIC], "spells": [DOOM], "powers": [FOG], "armies": []}
+EMPTY = {shelf: [] for shelf in LIBRARY}
 
 
 def send(gm, file, **params):
@@ -114,7 +114,7 @@ def test_the_command_carries_nothing_but_definitions(gm):
 def test_a_table_takes_the_entries_of_the_packs_that_it_plays(sqlite_server):
     gm = playing(sqlite_server, "psychic")
     assert "'templates'" in ok(send(gm, LIBRARY))["notes"][0]
-    assert held(gm) == {"powers": [FOG]}
+    assert held(gm) == {"powers": [FOG], "armies": []}
 
 
 @pytest.mark.parametrize("save", [as_csv, as_xlsx])

@@ -1,8 +1,8 @@
-"""Library files, which carry templates, spells, items and powers from one session to another,
-and spreadsheets of them."""
+"""Library files, which carry templates, spells, items, powers and armies from one session to
+another, and spreadsheets of them."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -11,11 +11,14 @@ from rollbook_domain.kernel.decide.catalog import in_play, read_command, rules_o
 from rollbook_domain.kernel.decide.command import Command
 from rollbook_domain.kernel.decide.submission import check_arguments
 from rollbook_domain.kernel.decide.text_limits import check_text
-from rollbook_domain.kernel.model.errors import Malformed
+from rollbook_domain.kernel.model.errors import Malformed, Refusal
 from rollbook_domain.kernel.model.limits import Limits
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.model.table import Member
 from rollbook_domain.kernel.session.library import MOST_DEFINITIONS, Definition, arguments_of
+from rollbook_domain.packs.psychic.armies import DefineArmy
+from rollbook_domain.packs.psychic.powers import DefinePower
+from rollbook_server.builtin.army_list import ArmyList, lists_units
 from rollbook_server.builtin.roster.cells import (
     Notes,
     name_key,
@@ -45,10 +48,23 @@ def write_library(state: State, reader: Member) -> bytes:
         for shelf, kind in shelves(in_play(state).sendable).items()
         if kind.open_to(state, reader)
     }
+    return _written(lists)
+
+
+def write_army(state: State, army: str) -> bytes:
+    """A library file of one army, and of the powers that its units have."""
+    if (found := DefineArmy.held(state.game).get(army)) is None:
+        raise Refusal("no_such_army", f"There is no army {army!r}.")
+    needed = {power for unit in found.units for power in unit.powers}
+    powers = [arguments_of(it) for key, it in DefinePower.held(state.game).items() if key in needed]
+    return _written({DefinePower.shelf: powers, DefineArmy.shelf: [arguments_of(found)]})
+
+
+def _written(lists: Mapping[str, object]) -> bytes:
     return f"{json.dumps(FORMAT | lists, ensure_ascii=False, indent=2)}\n".encode()
 
 
-# Reads a library file or a spell list, and works out what it would change in a session.
+# Reads a library file or a spreadsheet, and works out what it would change in a session.
 
 
 # By shelf: where each entry stands in the file, and its arguments.
@@ -68,12 +84,16 @@ class LibraryEntry(Struct, frozen=True):
 
 
 def read_library(
-    data: bytes, state: State, limits: Limits, encoding: str | None = None
+    data: bytes, state: State, limits: Limits, encoding: str | None = None, army: str | None = None
 ) -> tuple[list[LibraryEntry], list[str]]:
-    """The entries, and notes on what was not used. Raises only `Malformed("bad_library")`."""
+    """The entries, and notes on what was not used. Raises only `Malformed("bad_library")`.
+    `army` is the name for a spreadsheet of units that gives none."""
     notes = Notes()
     try:
-        listed = _listed(data, encoding, state, notes, limits)
+        if lists_units(data, encoding):
+            listed = _armies(data, encoding, state, ArmyList(state.game, army, notes, limits))
+        else:
+            listed = _listed(data, encoding, state, notes, limits)
         return _entries(listed, state, notes, limits), notes.lines()
     except Malformed as mistake:
         raise _bad(mistake.message) from None
@@ -93,6 +113,13 @@ def _listed(
     if sum(map(len, listed.values())) > MOST_DEFINITIONS:
         raise _bad(f"There are over {MOST_DEFINITIONS:,} entries. Split the file.")
     return listed
+
+
+def _armies(data: bytes, encoding: str | None, state: State, armies: ArmyList) -> _ByShelf:
+    if DefineArmy not in in_play(state).sendable:
+        raise _bad("The file lists units, and this table does not play the psychic phase.")
+    read_file(data, armies.listing, lambda _: None, encoding)
+    return {DefineArmy.shelf: armies.found}
 
 
 def _json(text: str) -> _ByShelf:

@@ -21,6 +21,7 @@ from rollbook_domain.packs.characters.wording import status_words
 from rollbook_domain.packs.d20.combat.attack import Attacked
 from rollbook_domain.packs.d20.combat.audiences import OrderSet
 from rollbook_domain.packs.d20.combat.defence import Defended
+from rollbook_domain.packs.psychic.battles import BattleEnded, BattleSetUp
 from rollbook_domain.packs.psychic.settling import UnitRemoved
 from rollbook_server.builtin.net_changes import net_changes
 from rollbook_server.live.updates import encode
@@ -50,13 +51,17 @@ _WORKING = frozenset(
         *("HiddenSpellsSet", "ProficiencyHidden", "PowerDefined", "PowerEdited", "PowerRemoved"),
         *("UnitsDeployed", "DeploymentFinished", "UnitsMoved", "HandDealt", "WarpCardsDealt"),
         *("StepReached", "SidePassed", "BidSealed", "BidShown", "BattleTurnEnded"),
+        *("ArmySaved", "ArmyRemoved"),
     }
 )
 
 
-class RecapLine(Struct, frozen=True):
+class RecapLine(Struct, frozen=True, omit_defaults=True):
+    """With `battle`, the `fight` that begins or is over is one of the psychic phase."""
+
     kind: Kind
     text: str
+    battle: bool = False
 
 
 class RecapPassage(Struct, frozen=True):
@@ -137,6 +142,8 @@ def _line(event: Event) -> RecapLine | None:
             return RecapLine("fight", "A fight begins.")
         case OrderSet() if event.timeline_mark() == "fight_over":
             return RecapLine("fight_over", "The fight is over.")
+        case BattleSetUp() | BattleEnded():
+            return RecapLine(event.timeline_mark(), text_of(event), battle=True)
         case Attacked():
             outcome = event.outcome.replace("_", " ")
             return RecapLine("deed", f"{event.name} attacks {event.target_name}: a {outcome}.")

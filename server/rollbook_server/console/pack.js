@@ -6,7 +6,7 @@ export { numberField, pickField, sliderField, textField, wordOrNumberField } fro
 export { flaw } from "./forms/field-errors.js";
 export { innerField, mapField, setField } from "./forms/collection-fields.js";
 export { openImport } from "./forms/import-dialog.js";
-export { libraryButton } from "./forms/library.js";
+export { libraryButton, openLibrary } from "./forms/library.js";
 export { commitLines } from "./log/lines.js";
 export { openCase } from "./proof/case.js";
 export { sections } from "./pack-support/registry.js";

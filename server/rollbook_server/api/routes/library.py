@@ -15,7 +15,7 @@ from rollbook_domain.kernel.preview import preview as foresee
 from rollbook_domain.kernel.session.library import ImportLibrary
 from rollbook_server.api.access import Seated, services_of
 from rollbook_server.api.bodies import attachment, read_bytes, read_json, reply, shaped
-from rollbook_server.builtin.library import LibraryEntry, read_library, write_library
+from rollbook_server.builtin.library import LibraryEntry, read_library, write_army, write_library
 from rollbook_server.builtin.roster.exporter import Format
 from rollbook_server.builtin.roster.formats import is_encoding
 from rollbook_server.builtin.roster.session import (
@@ -94,11 +94,21 @@ class LibraryImported(Struct, frozen=True):
 
 @router.get("/library", tags=["library"])
 @shaped(gives=("application/json",))
-async def export_library(seat: Seated) -> Response:
+async def export_library(
+    seat: Seated,
+    army: Annotated[
+        str | None,
+        Query(max_length=64, description="Only this army, with its powers. Any member may ask."),
+    ] = None,
+) -> Response:
     """Every entry of the library, as the arguments of the command that defines it."""
-    seat.require_housekeeper("read the whole library")
+    if army is None:
+        seat.require_housekeeper("read the whole library")
+        file = await seat.in_thread(write_library, seat.state, seat.member)
+    else:
+        file = await seat.in_thread(write_army, seat.state, army)
     return Response(
-        await seat.in_thread(write_library, seat.state, seat.member),
+        file,
         media_type="application/json",
         headers=attachment(f"rollbook-{seat.session.id}-library.json"),
     )
@@ -113,16 +123,19 @@ async def import_library(
     preview: bool = False,
     update: bool = False,
     keep: bool = False,
+    army_name: Annotated[
+        str, Query(max_length=200, description="For a spreadsheet with no Army column.")
+    ] = "",
 ) -> Response:
-    """Takes in a library file or a spreadsheet of spells or items: all of it or none, in one
-    commit. `preview` stores nothing.
-    An entry that differs from the session's own of that id refuses the
-    file, unless `update` replaces the session's or `keep` leaves it."""
+    """Takes in a library file or a spreadsheet of spells, items or units: all of it or none, in
+    one commit. `preview` stores nothing. An entry that differs from the session's own of that id
+    refuses the file, unless `update` replaces the session's or `keep` leaves it."""
     seat.require_housekeeper("import a library")
     if update and keep:
         raise Malformed("bad_request", "Give `update` or `keep`, and not both.")
     data, limits = await _read_upload(request, seat), services_of(request).limits
-    entries, notes = await seat.in_thread(read_library, data, seat.state, limits, encoding)
+    army = army_name.strip() or None
+    entries, notes = await seat.in_thread(read_library, data, seat.state, limits, encoding, army)
     definitions: dict[str, list[dict[str, Any]]] = {}
     for each in entries:
         if each.status == "new" or (each.status == "different" and not keep):

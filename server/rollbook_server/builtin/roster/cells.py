@@ -201,6 +201,20 @@ class Cell(NamedTuple):
     def number(self, least: int | None = 0, *, percent: bool = False) -> int | None:
         """A whole number, or None for a blank."""
         least = -MAX_COUNT if least is None else least
+        if (number := self._decimal("%" * percent, "one whole number")) is None:
+            return None
+        if number != int(number):
+            raise self.refuse("is not a whole number. Round it up or down.")
+        if not least <= number <= MAX_COUNT:
+            raise self.refuse(f"is out of range. Write a number from {least} to {MAX_COUNT:,}.")
+        return int(number)
+
+    def centimetres(self) -> float | None:
+        """To the millimetre, or None for a blank."""
+        number = self._decimal("cm", "it in centimetres")
+        return None if number is None else round(float(number), 1)
+
+    def _decimal(self, unit: str, wanted: str) -> Decimal | None:
         if isinstance(self.value, date):
             raise self.refuse("is a date. Format the column as text, and type the value again.")
         text = tidy(self.value).translate(_NARROW).lower()
@@ -209,21 +223,15 @@ class Cell(NamedTuple):
             return None
         if _SPACED_THOUSANDS.fullmatch(text):
             text = re.sub("[ '’]", "", text)
-        if percent:
-            text = text.removesuffix("%").rstrip()
+        text = text.removesuffix(unit).rstrip()
         if isinstance(self.value, str) and (parts := _MAYBE_THOUSANDS.fullmatch(text)):
             whole, rest = parts.groups()
             raise self.refuse(
                 f"could be thousands or a decimal. Write {whole}{rest} or {whole}, in digits alone."
             )
         if not _NUMBER.fullmatch(text):
-            raise self.refuse("is not a number. Write one whole number, or leave it blank.")
-        number = Decimal(text.replace(",", "."))
-        if number != int(number):
-            raise self.refuse("is not a whole number. Round it up or down.")
-        if not least <= number <= MAX_COUNT:
-            raise self.refuse(f"is out of range. Write a number from {least} to {MAX_COUNT:,}.")
-        return int(number)
+            raise self.refuse(f"is not a number. Write {wanted}, or leave it blank.")
+        return Decimal(text.replace(",", "."))
 
     def choice(self, choices: Mapping[str, Choice]) -> Choice | None:
         """What the word stands for, or None for a blank."""

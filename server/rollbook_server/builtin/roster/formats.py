@@ -8,7 +8,7 @@ import json
 import re
 import warnings
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import chain, islice, product
 from typing import Any
@@ -57,6 +57,23 @@ def read_file(
         take_json(text)
     else:
         read_delimited(text, listing)
+
+
+class _Found(Exception):
+    """Stops the reading at the header."""
+
+
+def fields_in(data: bytes, headings: Headings, encoding: str | None) -> set[str]:
+    """Those that the file's header has, which tell what it lists. None if it has no such header."""
+    fields: set[str] = set()
+
+    def begin(columns: Mapping[str, int]) -> None:
+        fields.update(columns)
+        raise _Found
+
+    with suppress(_Found, Malformed):
+        read_file(data, Listing(headings, Notes(), lambda _: None, begin), lambda _: None, encoding)
+    return fields
 
 
 # Text, in the encodings that spreadsheets save.

@@ -127,11 +127,13 @@ _UNSPLIT = re.compile(r"[,;\t|] ?[0-9]+ ?(?:[,;\t|]|$)")
 
 
 class Listing(NamedTuple):
-    """What a table is read for. `add` takes the cells of each row, by their fields."""
+    """What a table is read for. `add` takes the cells of each row, by their fields. Before that,
+    `begin` takes the header's columns."""
 
     headings: Headings
     notes: Notes
     add: Callable[[Mapping[str, Cell]], None]
+    begin: Callable[[Mapping[str, int]], None] = lambda _: None
 
 
 class TableReader:
@@ -148,6 +150,7 @@ class TableReader:
         self._skipped = 0
 
     def read(self, rows: Iterable[Row]) -> None:
+        self._listing.begin(self._columns)
         previous = self._header.number
         added = False
         # Rows of one cell since the last entry, and whether each is below a gap.

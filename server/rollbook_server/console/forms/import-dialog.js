@@ -9,7 +9,7 @@
  * @property {string} route
  * @property {string} invitation the words on its drop zone
  * @property {Content} help shown until there is a file
- * @property {() => Record<string, boolean>} query
+ * @property {(fileName: string) => Record<string, boolean | string>} query
  * @property {(found: Json, lookAgain: () => unknown) => Content} preview
  * @property {(found: Json) => string} brings such as "2 characters", or "" for nothing
  */
@@ -58,14 +58,16 @@ export function openImport(table, importer, dropped) {
   let bytes;
   /** @type {Json | undefined} */
   let found;
+  let fileName = "";
   let encoding = "";
   let failure = "";
   let busy = false;
 
   /** @param {boolean} preview */
   const send = (preview) => {
-    const query = Object.entries({ ...importer.query(), ...(encoding && { encoding }), preview });
-    return table.client.post(`${importer.route}?${query.map((p) => p.join("=")).join("&")}`, bytes);
+    const query = Object.entries({ ...importer.query(fileName), ...(encoding && { encoding }), preview });
+    const search = new URLSearchParams(query.map(([key, value]) => [key, String(value)]));
+    return table.client.post(`${importer.route}?${search}`, bytes);
   };
   /** @param {() => Promise<unknown>} work */
   const trying = async (work) => {
@@ -77,7 +79,7 @@ export function openImport(table, importer, dropped) {
   const look = (file) =>
     trying(async () => {
       found = undefined;
-      if (file) [bytes, encoding] = [await file.arrayBuffer(), ""];
+      if (file) [bytes, fileName, encoding] = [await file.arrayBuffer(), file.name, ""];
       found = bytes && (await send(true));
     });
   /** @param {() => void} close */

@@ -1,13 +1,31 @@
-/** Carrying templates, spells and powers from one table to another. */
+/** Carrying a library from one table to another. */
 /** @import {Scene, Table} from "../table/table.js" */
 /** @import {Json} from "../table/types.js" */
+import { own } from "../table/names.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { badge, button, checkbox, dataTable, hint } from "../ui/widgets.js";
-import { label } from "../ui/words.js";
+import { badge, button, checkbox, dataTable, folded, hint } from "../ui/widgets.js";
+import { counted, label, signed } from "../ui/words.js";
 import { openImport } from "./import-dialog.js";
 
 const MOST_ROWS = 200;
+
+/** @param {Table} table @param {Json} army */
+function unitsView({ state }, { name, units }) {
+  /** @param {Json} unit */
+  const traits = ({ powers = [], shielded, force_weapon: armed, combat }) => [
+    ...powers.map((/** @type {string} */ id) => own(/** @type {Json} */ (state).powers, id)?.name ?? label(id)),
+    shielded && "shielded",
+    armed && "force weapon",
+    combat && `combat ${signed(combat)}`,
+  ];
+  /** @param {Json} unit */
+  const row = (unit) => [unit.name, traits(unit).filter(Boolean).join(" · "), "x" in unit ? `${unit.x}, ${unit.y}` : "In the ranks"];
+  return folded(`${name}: ${counted(units.length, "unit")}`, [
+    dataTable(`The units of ${name}`, ["Unit", "Has", "Stands"], units.slice(0, MOST_ROWS).map(row)),
+    units.length > MOST_ROWS && hint(`…and ${units.length - MOST_ROWS} more.`),
+  ]);
+}
 
 /** @param {Table} table */
 export function openLibrary(table) {
@@ -28,6 +46,7 @@ export function openLibrary(table) {
         .slice(0, MOST_ROWS)
         .map((each) => [each.args.name ?? each.id, label(each.shelf), fate(each)]),
     ),
+    entries.slice(0, MOST_ROWS).map(({ shelf, args }) => shelf === "armies" && unitsView(table, args)),
     entries.length > MOST_ROWS && hint(`…and ${entries.length - MOST_ROWS} more.`),
     entries.some(({ status }) => status === "different") &&
       checkbox("Replace those that differ", update, (on) => (update = on)),
@@ -35,21 +54,26 @@ export function openLibrary(table) {
   return openImport(table, {
     title: "Library",
     route: "/library",
-    invitation: "Drop a library file or a spreadsheet of spells or items here, or click to choose one",
+    invitation: "Drop a library file or a spreadsheet of spells, items or units here, or click to choose one",
     help: [
       hint(
-        "A library file holds every template, spell, item and power of a table. A spreadsheet needs a ",
+        "A library file holds every template, spell, item, power and army of a table. A spreadsheet needs a ",
         "row of headings, such as Name, Cost, Damage and Description, and a row for each spell. ",
         "For items, head the names with Item. An effect may also have Heal, Cures, Condition, ",
         "Duration, Modifiers, Extra S.D.C., Helpless, Damage each round, Heal each round and Save.",
       ),
+      table.plays("psychic") &&
+        hint(
+          "For an army, give each unit a row, under Name, Copies, Powers, Shielded, Force weapon, ",
+          "Combat, X and Y. It is named by a column headed Army, or else after the file.",
+        ),
       h(".buttons", null,
         button([icon("download"), "Save this table’s library"], () =>
           table.download("/library", "library.json"),
         ),
       ),
     ],
-    query: () => ({ update, keep: !update }),
+    query: (fileName) => ({ update, keep: !update, army_name: fileName.replace(/\.\w+$/, "").slice(0, 100) }),
     preview: ({ entries }) => entries?.length > 0 && entriesView(entries),
     brings({ entries }) {
       const count = entries.filter(taken).length;

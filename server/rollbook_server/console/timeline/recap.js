@@ -2,7 +2,7 @@
 /** @import {Content} from "../ui/dom.js" */
 /** @import {Table} from "../table/table.js" */
 /** @import {Json} from "../table/types.js" */
-/** @typedef {{kind: string, text: string}} Line */
+/** @typedef {{kind: string, text: string, battle?: boolean}} Line */
 /** @typedef {{seq: number, time: string, told: Line[], working: string[]}} Passage */
 /** @typedef {{title: string, secrets: boolean, passages: Passage[], sheets: Json[]}} Recap */
 /** @typedef {{kind: string, passages: Passage[]}} Part a note, a fight, or the play between them */
@@ -16,6 +16,8 @@ import { button, callout, checkbox, folded, hint, whenLoaded } from "../ui/widge
 const SENTENCES = 8;
 const STRESSED = ["fall", "loot", "level"];
 
+/** @param {Line} line */
+const isStressed = ({ kind, battle }) => STRESSED.includes(kind) || (battle && kind === "fight_over");
 /** @param {string} time */
 const dayOf = (time) => new Date(time).toLocaleDateString(undefined, { dateStyle: "full" });
 /** @param {string} time */
@@ -79,7 +81,7 @@ function paragraphsOf(passages) {
   /** @type {Line[][]} */
   const found = [];
   for (const { told } of passages) {
-    const lines = told.filter(({ kind }) => kind !== "fight");
+    const lines = told.filter(({ kind, battle }) => kind !== "fight" || battle);
     const last = found.at(-1);
     if (last && last.length < SENTENCES) last.push(...lines);
     else if (lines.length > 0) found.push(lines);
@@ -91,9 +93,9 @@ function paragraphsOf(passages) {
 function partView({ kind, passages }) {
   const [{ seq, time, told }] = passages;
   if (kind === "note") return h("blockquote", { key: seq }, paragraphs(told[0].text));
-  const sentence = (/** @type {Line} */ line) => [STRESSED.includes(line.kind) ? h("b", null, line.text) : line.text, " "];
+  const sentence = (/** @type {Line} */ line) => [isStressed(line) ? h("b", null, line.text) : line.text, " "];
   return h("section", { key: seq },
-    kind === "fight" && h("h4", null, icon("swords"), ` A fight, at ${hourOf(time)}`),
+    kind === "fight" && h("h4", null, icon("swords"), ` A ${told.some(({ battle }) => battle) ? "battle" : "fight"}, at ${hourOf(time)}`),
     paragraphsOf(passages).map((lines) => h("p", null, lines.map(sentence))),
     folded("The working", h("ol", null, passages.flatMap(({ working }) => working).map((text) => h("li", null, text)))),
   );

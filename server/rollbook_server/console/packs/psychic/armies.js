@@ -1,9 +1,10 @@
 /** The two armies, and the powers that their psykers can have. */
 /** @import {Opening} from "/console/pack.js" */
-/** @import {Battle, Scene, State, Unit} from "./types.js" */
+/** @import {Battle, Scene, Unit} from "./types.js" */
 import {
   badge,
   commandButton,
+  counted,
   dataTable,
   h,
   hint,
@@ -86,6 +87,11 @@ function commandersView(scene, side) {
   );
 }
 
+/** @param {Scene} scene @param {string} side @param {string} words */
+function saveButton(scene, side, words) {
+  return commandButton(scene, "SaveArmy", words, { fixed: { side }, initial: { name: sideName(side) }, kind: "small" });
+}
+
 /** @param {Scene} scene @param {Battle} battle @param {Set<string>} selected */
 export function armiesView(scene, battle, selected) {
   const { table } = scene;
@@ -96,9 +102,8 @@ export function armiesView(scene, battle, selected) {
         .filter((id, place) => place < MOST_LISTED || selected.has(id))
         .slice(0, 2 * MOST_LISTED);
       const initial = { side, x: 20 + 40 * index, y: 10 + 8 * (ids.length % 6) };
-      const deploy =
-        (table.isGm || table.you.side === side) &&
-        commandButton(scene, "DeployUnit", [icon("plus"), "Deploy"], { initial, kind: "small" });
+      const yours = table.isGm || table.you.side === side;
+      const deploy = yours && commandButton(scene, "DeployUnit", [icon("plus"), "Deploy"], { initial, kind: "small" });
       return h(".army", { key: side, class: `side-${index}` },
         panel(`Army of ${sideName(side)}`, deploy,
           commandersView(scene, side),
@@ -108,22 +113,36 @@ export function armiesView(scene, battle, selected) {
           ),
           ids.length > listed.length &&
             hint(`…and ${ids.length - listed.length} more. Pick one on the map to see it here.`),
+          yours &&
+            h(".buttons", null,
+              commandButton(scene, "DeployArmy", "Set out a saved army…", { fixed: { side }, kind: "small" }),
+              ids.length > 0 && saveButton(scene, side, "Save this army…"),
+            ),
         ),
       );
     }),
   );
 }
 
-/** How the last battle ended. @param {State} state */
-export function resultView({ battle_result: result }) {
+/** How the last battle ended. @param {Scene} scene */
+export function resultView(scene) {
+  const { table, state } = scene;
+  const { battle_result: result } = state;
   if (!result) return null;
   const sides = Object.keys(result.standing);
   const left = sides.filter((side) => result.standing[side] > 0);
   return panel("How the last battle ended", null,
     left.length === 1 && h("p", null, h("b", null, sideName(left[0])), " alone has units left."),
+    Boolean(result.turns) && h("p", null, `It lasted ${counted(result.turns ?? 0, "turn")}.`),
     dataTable("Units of each side",
-      ["Side", "Units left"],
-      sides.map((side) => [sideName(side), result.standing[side]]),
+      ["Side", "Units left", "Units lost"],
+      sides.map((side) => [sideName(side), result.standing[side], result.losses?.[side] ?? "Not recorded"]),
+    ),
+    h(".buttons", null,
+      commandButton(scene, "Rematch", [icon("swords"), "Rematch"], { kind: "primary" }),
+      sides
+        .filter((side) => table.isGm || side === table.you.side)
+        .map((side) => saveButton(scene, side, `Save the army of ${sideName(side)}…`)),
     ),
   );
 }

@@ -69,6 +69,7 @@ export default {
   forms: FORMS,
   kinds: {
     power: { key: "powers", all: (state) => state.powers },
+    army: { key: "armies", all: (state) => state.armies },
     unit: { key: "units", all: (state) => state.battle?.units ?? {}, about: whose },
     side: { key: "sides", all: sides },
   },

@@ -6,6 +6,7 @@ import { handView } from "./cards.js";
 import { asPutDown, Handling } from "./handling.js";
 import { BattleMap } from "./map.js";
 import { battleMoves, MovePicker } from "./moves.js";
+import { savedArmiesView } from "./saved-armies.js";
 import { stakeOf } from "./stakes.js";
 
 const STEPS = Object.entries({
@@ -95,10 +96,11 @@ export class BattlePage {
         ? `Name two sides${table.isGm ? "" : ", yours first"}, define their powers, and deploy their units.`
         : "The GM has not set one up.";
       return [
-        resultView(state),
+        resultView(scene),
         emptyState("swords", "No battle is under way", words,
-          commandButton(scene, "SetUpBattle", "Set up a battle", { kind: "primary" }),
+          commandButton(scene, "SetUpBattle", "Set up a battle", { kind: state.actions.commands.includes("Rematch") ? undefined : "primary" }),
         ),
+        savedArmiesView(scene),
         powersView(scene),
       ];
     }
@@ -120,6 +122,7 @@ export class BattlePage {
         h(".hands", null, hands(false)),
       ),
       armiesView(scene, battle, this.#handling.selected),
+      savedArmiesView(scene),
       powersView(scene),
       h(".buttons.end", null,
         commandButton(scene, "EndBattle", "End the battle…", { kind: "quiet" }),

@@ -34,8 +34,9 @@
  * @property {string[]} dazed
  * @property {string[]} deploying
  *
- * @typedef {{standing: Record<string, number>}} Result
- * @typedef {{powers: Record<string, Power>, battle: Battle | null, battle_result: Result | null}} Parts
+ * @typedef {{id: string, name: string, units: {name: string}[], owner: string | null}} Army
+ * @typedef {{standing: Record<string, number>, losses: Record<string, number> | null, turns: number | null}} Result
+ * @typedef {{powers: Record<string, Power>, armies: Record<string, Army>, battle: Battle | null, battle_result: Result | null}} Parts
  * @typedef {import("/console/pack.js").Scene<Parts>} Scene
  * @typedef {Scene["state"]} State
  */
