@@ -11,6 +11,9 @@ GROWING = {"oneOf", "anyOf", "enum", "parameters"}
 NAMING = {"properties", "schemas", "mapping"}
 # The changelog gives the upgrade step for each.
 CHANGED = (
+    "CharacterView/properties/attributes/",
+    "/properties/attributes/propertyNames",
+    "/properties/attributes/additionalProperties/minimum",
     "EncounterView/properties/turn/",
     "Options/properties/gm_declares/default",
     "Options/required has lost 'gm_declares'",

@@ -53,6 +53,8 @@ def _unreadable(old: Any, new: Any, where: str) -> list[str]:
             return min([_unreadable(old, form, where) for form in forms], key=len)
         case ["one of", *was], ["one of", *now]:
             return [f"{where} no longer takes {each!r}" for each in was if each not in now]
+        case ["one of", *was], "str" if all(isinstance(each, str) for each in was):
+            return []
         case [kind, *was], [other, *now] if (kind, len(was)) == (other, len(now)):
             return [
                 each for pair in zip(was, now, strict=True) for each in _unreadable(*pair, where)

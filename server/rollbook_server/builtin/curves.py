@@ -58,7 +58,9 @@ def _kept(
             numbers = {}
             for part in parts:
                 if (held := game.read(part)).get(character) != before.read(part).get(character):
-                    entry = entry_seen(now.holding(part, held), part, story.member, character)
+                    entry = entry_seen(
+                        now.holding(part, held), part, story.member, character, in_play(story.now)
+                    )
                     for keys, value in values_in(entry).items():
                         if (
                             type(value) is int

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 from msgspec import UNSET
 
-from rollbook_domain.kernel.decide.catalog import in_play
+from rollbook_domain.kernel.decide.catalog import InPlay, in_play
 from rollbook_domain.kernel.model.aggregates import Aggregate, KeyedAggregate, unseen
 from rollbook_domain.kernel.model.game import Game
 from rollbook_domain.kernel.model.state import State
@@ -28,15 +28,19 @@ def kept_parts(state: State) -> list[Aggregate[dict[str, Any]]]:
     ]
 
 
-def entries_seen(game: Game, part: Aggregate[Any], member: Member) -> Mapping[str, object]:
-    seen = game.through(part.view, part, member)
+def entries_seen(
+    game: Game, part: Aggregate[Any], member: Member, rules: InPlay
+) -> Mapping[str, object]:
+    seen = game.through(part.view, part, member, *rules.given_to(part))
     return seen if isinstance(seen, dict) else {}
 
 
-def entry_seen(game: Game, part: Aggregate[Any], member: Member, character: str) -> object:
+def entry_seen(
+    game: Game, part: Aggregate[Any], member: Member, character: str, rules: InPlay
+) -> object:
     if isinstance(part, KeyedAggregate):
-        return part.seen(game.read(part).get(character), member)
-    return entries_seen(game, part, member).get(character, UNSET)
+        return part.seen(game.read(part).get(character), member, rules)
+    return entries_seen(game, part, member, rules).get(character, UNSET)
 
 
 def values_in(entry: object) -> dict[Keys, object]:

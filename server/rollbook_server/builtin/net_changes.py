@@ -9,14 +9,14 @@ from msgspec import UNSET
 from msgspec.structs import replace
 from sqlalchemy import func, select
 
-from rollbook_domain.kernel.decide.catalog import known_ids
+from rollbook_domain.kernel.decide.catalog import in_play, known_ids
 from rollbook_domain.kernel.model.events import GameEvent
 from rollbook_domain.kernel.model.game import Game
 from rollbook_domain.kernel.model.ranges import without
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.model.text import as_words
 from rollbook_domain.packs.characters.aggregates import SHEETS
-from rollbook_domain.packs.characters.attributes import LABELS
+from rollbook_domain.packs.characters.sheet_rules import SheetRules, sheet_rules
 from rollbook_domain.packs.characters.wording import status_words
 from rollbook_server.builtin.kept import entries_seen, kept_parts, label_of, values_in
 from rollbook_server.projections.story import RETOLD, STORY
@@ -35,15 +35,17 @@ _VALUES = {
 def net_changes(story: StoryReader, first: int, last: int) -> Iterator[tuple[str, str]]:
     """Each name, with what the member can see to differ between the two ends."""
     before, after = _game_at(story, first - 1), _game_at(story, last)
-    spells = known_ids(story.now, story.member, "spell")
+    spells, rules = known_ids(story.now, story.member, "spell"), in_play(story.now)
     kept_before, kept_after = _kept_lines(story, before), _kept_lines(story, after)
     for key in before.read(SHEETS) | after.read(SHEETS):
-        old, new = [SHEETS.seen(it.read(SHEETS).get(key), story.member) for it in (before, after)]
+        old, new = [
+            SHEETS.seen(it.read(SHEETS).get(key), story.member, rules) for it in (before, after)
+        ]
         if (old, kept_before.get(key)) == (new, kept_after.get(key)):
             continue
         was, now = (
-            _lines(old, spells, kept_before.get(key)),
-            _lines(new, spells, kept_after.get(key)),
+            _lines(old, spells, sheet_rules(rules), kept_before.get(key)),
+            _lines(new, spells, sheet_rules(rules), kept_after.get(key)),
         )
         if not now:
             yield was["name"], "is gone"
@@ -69,7 +71,7 @@ def _kept_lines(story: StoryReader, game: Game) -> dict[str, dict[str, object]]:
     """What the member sees added packs keep for each character, by the label of each line."""
     found: dict[str, dict[str, object]] = defaultdict(dict)
     for part in (parts := kept_parts(story.now)):
-        for character, entry in entries_seen(game, part, story.member).items():
+        for character, entry in entries_seen(game, part, story.member, in_play(story.now)).items():
             for keys, value in values_in(entry).items():
                 if (told := _in_words(value)) != "":
                     found[character][label_of(part, keys, parts)] = told
@@ -86,7 +88,7 @@ def _in_words(value: object) -> object:
 
 
 def _lines(
-    view: object, spells: Mapping[str, str], kept: dict[str, object] | None
+    view: object, spells: Mapping[str, str], game: SheetRules, kept: dict[str, object] | None
 ) -> dict[str, Any]:
     """A sheet as a member sees it, by the label of each line."""
     if view is UNSET:
@@ -96,7 +98,7 @@ def _lines(
         **{label: sheet[key] for key, label in _VALUES.items() if key in sheet},
         "status": status_words(sheet["status"], sheet["object"]),
         "conditions": ", ".join(sheet["conditions"]) or "none",
-        **{LABELS.get(key, key): each for key, each in sheet.get("attributes", {}).items()},
+        **{game.by_key[key].label: each for key, each in sheet.get("attributes", {}).items()},
         **{f"counter {key}": each["value"] for key, each in sheet.get("counters", {}).items()},
         **{f"item {key}": each["count"] for key, each in sheet.get("items", {}).items()},
         **{f"skill {key}": each for key, each in sheet.get("skills", {}).items()},

@@ -10,6 +10,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from rollbook_domain.kernel.decide.catalog import InPlay, in_play
 from rollbook_domain.kernel.decide.framing import CommandGiven
 from rollbook_domain.kernel.dice.roll import DiceRolled
 from rollbook_domain.kernel.model.aggregates import Aggregate
@@ -87,13 +88,14 @@ def _topics_asked(character: str, value: str | None, member: Member) -> list[int
 
 def _changed(change: Change) -> Iterator[tuple[str, str, Names]]:
     """Each character, reader and value. What anyone sees is not said again of other readers."""
+    rules = in_play(change.after)
     for character, old, new in change.items(SHEETS):
-        public = _seen(old, new, _ANYONE)
+        public = _seen(old, new, _ANYONE, rules)
         yield from [(character, _ANYONE.id, names) for names in public]
         if any(each and SHEETS.secret(each) for each in (old, new)):
             owners = {player for each in (old, new) if each for player in each.players}
             for reader in [_GM, *[Member(owner, "", "player") for owner in owners]]:
-                private = _seen(old, new, reader) - public
+                private = _seen(old, new, reader, rules) - public
                 yield from [(character, reader.id, names) for names in private]
     was, now = change.before.game.read(GM_NOTES), change.after.game.read(GM_NOTES)
     if was is not now:
@@ -120,8 +122,10 @@ def _readers(sheet: Character | None) -> object:
     return sheet and (sheet.known_to, sheet.sheet_known_to, sheet.gm_and_owner)
 
 
-def _seen(old: Character | None, new: Character | None, reader: Member) -> set[Names]:
-    found = differences_at(SHEETS.seen(old, reader), SHEETS.seen(new, reader), "")
+def _seen(
+    old: Character | None, new: Character | None, reader: Member, rules: InPlay
+) -> set[Names]:
+    found = differences_at(SHEETS.seen(old, reader, rules), SHEETS.seen(new, reader, rules), "")
     return {_names(".".join(_keys_of(each.path))) if each.path else () for each in found}
 
 
@@ -191,10 +195,10 @@ def _holder(value: str, kept: list[str]) -> str:
 
 def _values_seen(now: State, member: Member, character: str, found: list[SheetChange]) -> set[str]:
     """The dotted name of each that the member sees now, or in these changes."""
-    game, parts = now.game, kept_parts(now)
+    game, parts, rules = now.game, kept_parts(now), in_play(now)
     held: list[tuple[list[str] | None, object]] = [
-        ([], SHEETS.seen(game.read(SHEETS).get(character), member)),
-        *[([each.key], entry_seen(game, each, member, character)) for each in parts],
+        ([], SHEETS.seen(game.read(SHEETS).get(character), member, rules)),
+        *[([each.key], entry_seen(game, each, member, character, rules)) for each in parts],
     ]
     for each in [it for change in found for it in change.changes]:
         within = _within(each.path, character, [part.key for part in parts])

@@ -59,10 +59,20 @@ from rollbook_domain.packs.characters.effects import (
     read_effect,
     roll_saves,
 )
+from rollbook_domain.packs.characters.features import (
+    ATTACKS,
+    CHECKS,
+    OUR_GAME,
+    POWER_POINTS,
+    SDC,
+    STANDING_MODIFIERS,
+)
 from rollbook_domain.packs.characters.health import (
+    AT_ZERO,
     ApplyDamage,
     ComaEnded,
     Damaged,
+    Fate,
     Heal,
     Healed,
     heal,
@@ -110,6 +120,7 @@ from rollbook_domain.packs.characters.power_points import (
     PowerPointsSpent,
 )
 from rollbook_domain.packs.characters.roster import ImportRoster
+from rollbook_domain.packs.characters.rounds import GETS_A_TURN, ROUND_LENGTH, round_length
 from rollbook_domain.packs.characters.secrecy import (
     WHO_KNOWS,
     CharacterConcealed,
@@ -126,6 +137,14 @@ from rollbook_domain.packs.characters.secrecy import (
     VeilCharacter,
 )
 from rollbook_domain.packs.characters.sheet_events import CharacterSeen
+from rollbook_domain.packs.characters.sheet_rules import (
+    OUR_SHEET,
+    SHEET_LAYOUT,
+    SHEET_RULES,
+    Attribute,
+    SheetRules,
+    sheet_rules,
+)
 from rollbook_domain.packs.characters.short_lines import on_sheet
 from rollbook_domain.packs.characters.state import Amount, Character, CharacterId, Sheets
 from rollbook_domain.packs.characters.targets import (
@@ -146,13 +165,25 @@ from rollbook_domain.packs.characters.templates import (
 from rollbook_domain.packs.characters.using_items import ItemUsed, UseItem
 
 __all__ = [
+    "ATTACKS",
+    "AT_ZERO",
     "CHARACTERS",
+    "CHECKS",
     "CLOCK",
+    "GETS_A_TURN",
+    "OUR_GAME",
+    "OUR_SHEET",
+    "POWER_POINTS",
+    "ROUND_LENGTH",
     "SAVE",
+    "SDC",
     "SHEETS",
+    "SHEET_RULES",
+    "STANDING_MODIFIERS",
     "WHO_KNOWS",
     "Amount",
     "ApplyDamage",
+    "Attribute",
     "ByCharacter",
     "Character",
     "CharacterConcealed",
@@ -178,6 +209,7 @@ __all__ = [
     "EditCharacter",
     "Effect",
     "EndLoan",
+    "Fate",
     "FearFaced",
     "ForgetAttack",
     "GiveItem",
@@ -221,6 +253,7 @@ __all__ = [
     "SetNotes",
     "SetStatus",
     "SheetEdited",
+    "SheetRules",
     "SheetShown",
     "Sheets",
     "Spawn",
@@ -243,7 +276,9 @@ __all__ = [
     "require_fit",
     "roll_amount",
     "roll_saves",
+    "round_length",
     "set_condition",
+    "sheet_rules",
 ]
 
 CHARACTERS = Pack(
@@ -251,7 +286,7 @@ CHARACTERS = Pack(
     api=1,
     built_in=True,
     description="Character sheets, damage and healing, conditions, and the game clock.",
-    aggregates=[CLOCK, SHEETS, templates.TEMPLATES, GM_NOTES, NUMBERS, ITEMS],
+    aggregates=[CLOCK, SHEETS, templates.TEMPLATES, GM_NOTES, NUMBERS, SHEET_LAYOUT, ITEMS],
     options=[PLAYERS_KEEP_SHEETS, REST_HEALS_HP, REST_HEALS_SDC],
     modules=[
         *(sheet_events, creation, edits, editing, kit, roster, templates),

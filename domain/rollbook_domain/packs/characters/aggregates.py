@@ -18,6 +18,7 @@ SHEETS = KeyedAggregate(
     item_view=character_view,
     as_known=sheets_as_known,
     outline=standing,
+    by_rules=True,
     secret=lambda sheet: sheet.hidden or sheet.veiled or bool(sheet.hidden_spells),
 )
 

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from rollbook_domain.pack import Count, Stored, Value
 
 Statistic = Literal["iq", "me", "ma", "ps", "pp", "pe", "pb", "spd", "per", "luck"]
-Attribute = Literal[Statistic, "power", "stress"]
+AttributeKey = Literal[Statistic, "power", "stress"]
 STATISTICS: tuple[Statistic, ...] = get_args(Statistic)
 
-LABELS: dict[Attribute, str] = {
+LABELS: dict[AttributeKey, str] = {
     "iq": "I.Q.",
     "me": "M.E.",
     "ma": "M.A.",
@@ -55,7 +55,7 @@ class Attributes(Stored, frozen=True):
     stress: Count = 10
 
 
-def with_scores(attributes: Attributes, scores: Mapping[Attribute, int]) -> Attributes:
+def with_scores(attributes: Attributes, scores: Mapping[AttributeKey, int]) -> Attributes:
     return replace(attributes, **{str(key): score for key, score in scores.items()})
 
 

@@ -17,6 +17,8 @@ from rollbook_domain.pack import (
 )
 from rollbook_domain.packs.characters.aggregates import CLOCK, SHEETS
 from rollbook_domain.packs.characters.conditions import relieved
+from rollbook_domain.packs.characters.features import POWER_POINTS, SDC
+from rollbook_domain.packs.characters.health import at_hit_points
 from rollbook_domain.packs.characters.ongoing import Toll, take_toll
 from rollbook_domain.packs.characters.options import REST_HEALS_HP, REST_HEALS_SDC
 from rollbook_domain.packs.characters.state import (
@@ -33,6 +35,7 @@ from rollbook_domain.packs.characters.wording import STATUS_WORDS, affected, dur
 
 # Three million years, which leaves every deadline far below 2^53.
 _END_OF_TIME = 10**14
+_PAST_RESTING = ("coma", "dying", "dead")
 
 
 class Rest(Stored, frozen=True):
@@ -161,12 +164,14 @@ class TimePassedUnseen(TimeEvent, frozen=True):
         return " ".join(["Out of sight:", *(self._news() or ["nothing changes."])])
 
 
-def _rest(sleeper: Character, start: int, end: int) -> Rest | None:
-    if sleeper.object or sleeper.status in ("coma", "dead"):
+def _rest(play: Play, sleeper: Character, start: int, end: int) -> Rest | None:
+    if sleeper.object or sleeper.status in _PAST_RESTING:
         return None
     awake_for = end - max(start, sleeper.wakes_at or 0)
     if awake_for <= 0:
         return None
+    if play.withdrawn(POWER_POINTS):
+        return Rest(0, sleeper.power_points, sleeper.rested)
     gained, rested = divmod(sleeper.rested + sleeper.attributes.power * awake_for, DAY)
     points = min(sleeper.power_points + gained, sleeper.max_power_points)
     full = points == sleeper.max_power_points
@@ -180,9 +185,9 @@ def _mending(play: Play, patient: Character, seconds: int) -> Mending | None:
         was = patient.convalesced
         return min(a_day * (was + seconds) // DAY - a_day * was // DAY, missing)
 
-    rates = play.option(REST_HEALS_HP), play.option(REST_HEALS_SDC)
+    rates = play.option(REST_HEALS_HP), 0 if play.withdrawn(SDC) else play.option(REST_HEALS_SDC)
     missing = patient.max_hp - patient.hp, patient.max_sdc - patient.sdc
-    if patient.object or patient.status in ("coma", "dead") or not any(map(min, rates, missing)):
+    if patient.object or patient.status in _PAST_RESTING or not any(map(min, rates, missing)):
         return None
     hp, sdc = map(healed, rates, missing)
     return Mending(
@@ -190,14 +195,20 @@ def _mending(play: Play, patient: Character, seconds: int) -> Mending | None:
     )
 
 
-def _passing(sheet: Character, start: int, end: int, *, resting: bool, by_turns: bool) -> Passing:
+def _passing(
+    play: Play, sheet: Character, start: int, end: int, *, resting: bool, by_turns: bool
+) -> Passing:
     def reached(deadline: int | None) -> bool:
         return deadline is not None and deadline <= end
 
     status: Status | None = None
-    if reached(sheet.dies_at):
+    fate = at_hit_points(play, sheet, sheet.hp, start).status if sheet.status == "coma" else "coma"
+    if fate != "coma":
+        # It fell under an earlier game, whose timer no longer runs.
+        status = fate
+    elif reached(sheet.dies_at):
         status = "dead"
-    elif sheet.status == "unconscious" and reached(sheet.wakes_at):
+    elif sheet.status == "unconscious" and sheet.hp > 0 and reached(sheet.wakes_at):
         status = "ok"
 
     def awaits_its_turn(condition: str, until: int | None) -> bool:
@@ -210,7 +221,7 @@ def _passing(sheet: Character, start: int, end: int, *, resting: bool, by_turns:
             if reached(until) and not awaits_its_turn(name, until)
         ]
     )
-    rest = _rest(sheet, start, end) if resting else None
+    rest = _rest(play, sheet, start, end) if resting else None
     return Passing(sheet.id, sheet.name, status, ended, reached(sheet.wakes_at), rest)
 
 
@@ -220,9 +231,11 @@ def _all_of(
     """The toll of its conditions comes first, and the rest goes by the sheet as that leaves it."""
     sheet, toll = take_toll(play, old, start, end)
     resting = resting and old.status != "coma"
-    whole = _passing(sheet, start, end, resting=resting, by_turns=by_turns)
+    whole = _passing(play, sheet, start, end, resting=resting, by_turns=by_turns)
     if resting:
         whole = replace(whole, mending=_mending(play, sheet, end - start))
+    if whole.mending and sheet.hp <= 0 < whole.mending.hp and (sheet.wakes_at or 0) <= end:
+        whole = replace(whole, status=None if sheet.status == "ok" else "ok")
     if toll is None:
         return whole
     status = whole.status or sheet.status
@@ -263,8 +276,8 @@ def pass_time(
 
 class PassTime(Command, frozen=True):
     """Moves the clock on by the sum of `days`, `hours`, and `minutes` or `seconds`. The knocked-out
-    wake, conditions do their damage or healing and end, comas kill, and those who are `resting`
-    regain power points, and heal if the options say so."""
+    wake, conditions do their damage or healing and end, the game's timers run out, and those who
+    are `resting` recover as the game and its options say."""
 
     gm_only = True
 

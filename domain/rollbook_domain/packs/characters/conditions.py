@@ -1,8 +1,9 @@
 """Named conditions, which last until a time or until they are cleared."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
+from msgspec import Meta
 from msgspec.structs import replace
 
 from rollbook_domain.pack import (
@@ -232,19 +233,17 @@ def set_condition(
 
 
 class SetCondition(OnKeptSheets, frozen=True, kw_only=True):
-    """Gives a condition for some `minutes` or `seconds`, or until it is cleared. While it lasts,
-    its `modifiers` enter the bearer's rolls, its extra `sdc` takes damage first, and it does its
-    `damage_each_round`, which may be `direct`, or its `heal_each_round`. Dice are rolled once, now.
-    One who is `helpless` neither acts nor defends, and one who is `afraid` cannot defend against
-    the next attack. A condition that is already there keeps whichever of those are left out, but
-    for its time."""
+    """Gives a condition for some `minutes` or `seconds`, or until it is cleared. While it lasts, it
+    does its `damage_each_round` or its `heal_each_round`, and anything else that it carries counts.
+    Dice are rolled once, now. One who is `helpless` neither acts nor defends. A condition that is
+    already there keeps whichever of those are left out, but for its time."""
 
     condition: Name
     minutes: Duration | None = None
     seconds: Duration | None = None
     modifiers: ConditionModifiers | None = None
     helpless: bool | None = None
-    sdc: Amount | None = None
+    sdc: Annotated[Amount | None, Meta(description="Extra S.D.C., which goes first.")] = None
     damage_each_round: Amount | None = None
     direct: bool = False
     heal_each_round: Amount | None = None

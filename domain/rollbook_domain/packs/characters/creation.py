@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 from msgspec.json import encode
 from msgspec.structs import replace
 
@@ -36,18 +36,13 @@ from rollbook_domain.packs.characters.amounts import (
     Quantity,
     check_amount,
     check_for_any_scores,
+    read_amount,
     read_pool,
     roll_amount,
-)
-from rollbook_domain.packs.characters.attributes import (
-    LABELS,
-    STATISTICS,
-    Attribute,
-    Attributes,
-    with_scores,
+    roll_change,
 )
 from rollbook_domain.packs.characters.effects import check_effect
-from rollbook_domain.packs.characters.health import status_at
+from rollbook_domain.packs.characters.health import at_hit_points, has_hp_only
 from rollbook_domain.packs.characters.hidden_spells import (
     record_hidden_spells,
     with_hidden_spells_apart,
@@ -59,6 +54,7 @@ from rollbook_domain.packs.characters.notes import GmNotesSet
 from rollbook_domain.packs.characters.numbering import LONGEST_ID, Batch, NumberSeen, stem_of
 from rollbook_domain.packs.characters.options import PLAYERS_KEEP_SHEETS
 from rollbook_domain.packs.characters.sheet_events import SheetEvent, record_on_sheet
+from rollbook_domain.packs.characters.sheet_rules import Attribute, sheet_rules
 from rollbook_domain.packs.characters.size_limits import require_share
 from rollbook_domain.packs.characters.state import (
     Actions,
@@ -74,15 +70,16 @@ from rollbook_domain.packs.characters.state import (
 from rollbook_domain.packs.characters.targets import known_characters
 from rollbook_domain.packs.characters.wording import status_words
 
-_EXCEPTIONAL = 16
 # What one player may add to the game.
 _MOST_OWN, _MOST_OWN_KIB = 10, 64
 
-Scores = Annotated[dict[Attribute, Count], Meta(description="Any of the twelve attributes.")]
+Scores = Annotated[dict[Name, Signed], Meta(description="Any of the game’s attributes, by key.")]
 
 
 class CharacterCreated(SheetEvent, frozen=True):
     """A character enters the game."""
+
+    hp_only: bool | UnsetType = UNSET
 
     def implies(self) -> Sequence[GameEvent]:
         return () if self.sheet.hidden else [NumberSeen(self.sheet.id, self.sheet.name)]
@@ -93,7 +90,7 @@ class CharacterCreated(SheetEvent, frozen=True):
     def text(self) -> str:
         sheet = self.sheet
         pools = [] if sheet.object else [counted(sheet.hp, "hit point")]
-        pools += [f"{sheet.sdc} S.D.C."]
+        pools += [] if self.hp_only else [f"{sheet.sdc} S.D.C."]
         pools += [counted(sheet.power_points, "power point")] if sheet.power_points else []
         how = ", hidden" if sheet.hidden else ", veiled" if sheet.veiled else ""
         if sheet.status != "ok":
@@ -108,9 +105,9 @@ def owner_of(play: Play, member_id: str | None) -> str | None:
 
 
 class CreateCharacter(Command, frozen=True):
-    """Adds a character or an object. An attribute that is left out is 10, or with
-    `roll_attributes` is rolled. Hit points that are left out are P.E. + 1d6; an object has none.
-    `hp` or `sdc` written as "12/20" is 12 out of 20.
+    """Adds a character. An attribute that is left out has the game's usual score, or with
+    `roll_attributes` is rolled. Hit points that are left out are the game's usual ones too.
+    A pool such as `hp`, written as "12/20", is 12 out of 20.
     `copies` makes that many, as `goblin-1`, `goblin-2` and so on from the last that the table has
     seen, each with its own rolls. Hidden copies get letters in their ids, and their numbers when
     they come into sight. With the option `players_keep_sheets`, a player may make their own."""
@@ -185,21 +182,29 @@ class CreateCharacter(Command, frozen=True):
 
 def create_characters(play: Play, wanted: CreateCharacter) -> None:
     """Makes what the command describes, whoever asks. It refuses only before its first roll."""
-    unrolled = [key for key in LABELS if wanted.roll_attributes and key not in wanted.attributes]
+    game = sheet_rules(play)
+    unrolled = {
+        each: read_amount(play, each.dice)
+        for each in game.attributes
+        if wanted.roll_attributes and each.dice and each.key not in wanted.attributes
+    }
     for table in ("skills", "attacks", "counters", "items"):
         check_distinct(play, table, getattr(wanted, table))
     check_distinct(play, "modifiers", [each.source for each in wanted.modifiers])
     names = _names(play, wanted, len(unrolled))
     pattern = _pattern(wanted, owner_of(play, wanted.owner))
-    hp, max_hp = (None, None) if wanted.hp is None else read_pool(play, wanted.hp, pattern)
+    usual = {each.key: each.default for each in game.attributes}
+    pattern = game.with_scores(pattern, usual | wanted.attributes)
+    life, plus = (game.hit_points, game.plus) if wanted.hp is None else (wanted.hp, None)
+    hp, max_hp = read_pool(play, life, pattern)
     sdc, max_sdc = read_pool(play, wanted.sdc, pattern)
-    for pool in (wanted.hp, wanted.sdc) if unrolled else ():
+    for pool in (life, wanted.sdc) if unrolled else ():
         check_for_any_scores(play, pool, pattern)
     for attack in wanted.attacks.values():
         check_amount(play, attack.damage)
         check_effect(play, attack.effect)
-    dice = [each.dice for each in (hp, sdc) if isinstance(each, Expression)]
-    play.allow_dice(len(names) * (sum(dice) + 3 * len(unrolled) + (hp is None)))
+    dice = [each.dice for each in (hp, sdc, *unrolled.values()) if isinstance(each, Expression)]
+    play.allow_dice(len(names) * sum(dice))
     pattern = with_hidden_spells_apart(play, pattern)
     check_repeats((pattern, wanted.gm_notes), len(names), "copies of that sheet")
     play.conceal(GM_ONLY if wanted.gm_notes else pattern.sheet_known_to)
@@ -208,14 +213,14 @@ def create_characters(play: Play, wanted: CreateCharacter) -> None:
     for character, name in names.items():
         sheet = _with_attributes(play, replace(pattern, id=character, name=name), unrolled)
         if unrolled:
-            hp = None if wanted.hp is None else read_pool(play, wanted.hp, sheet)[0]
+            hp = read_pool(play, life, sheet)[0]
             sdc = read_pool(play, wanted.sdc, sheet)[0]
-        sheet = _with_pools(play, sheet, hp, sdc)
+        sheet = _with_pools(play, sheet, hp, plus, sdc)
         if max_hp and not sheet.object:
             sheet = replace(sheet, max_hp=max_hp)
         if max_sdc:
             sheet = replace(sheet, max_sdc=max_sdc)
-        record_on_sheet(play, sheet, CharacterCreated(sheet))
+        record_on_sheet(play, sheet, CharacterCreated(sheet, has_hp_only(play, sheet)))
         if sheet.hidden_spells:
             record_hidden_spells(play, sheet)
         if wanted.gm_notes:
@@ -279,7 +284,6 @@ def _pattern(wanted: CreateCharacter, owner: str | None) -> Character:
         veiled=wanted.veiled,
         object=wanted.object,
         psychic=wanted.psychic,
-        attributes=with_scores(Attributes(), wanted.attributes),
         power_points=wanted.power_points,
         max_power_points=wanted.power_points,
         skills=wanted.skills,
@@ -298,32 +302,40 @@ def _roll(play: Play, sheet: Character, dice: Quantity, kind: str, purpose: str)
     return roll_amount(play, dice, kind, sheet.name, purpose, sheet.sheet_known_to, sheet.id)
 
 
-def _with_attributes(play: Play, sheet: Character, unrolled: list[Attribute]) -> Character:
-    scores: Scores = {}
-    for key in unrolled:
-        scores[key] = _roll(play, sheet, play.expression("3d6"), key, f"for {LABELS[key]}")
-        if key in STATISTICS and scores[key] >= _EXCEPTIONAL:
-            purpose = f"more for an exceptional {LABELS[key]}"
-            scores[key] += _roll(play, sheet, play.expression("1d6"), f"{key}_extra", purpose)
-    return replace(sheet, attributes=with_scores(sheet.attributes, scores))
+def _with_attributes(
+    play: Play, sheet: Character, unrolled: dict[Attribute, Quantity]
+) -> Character:
+    for each, dice in unrolled.items():
+        who = sheet.name, f"for {each.label}", sheet.sheet_known_to, sheet.id
+        score = roll_change(play, dice, each.key, *who)
+        if each.exceptional is not None and score >= each.exceptional:
+            purpose = f"more for an exceptional {each.label}"
+            score += _roll(play, sheet, play.expression("1d6"), f"{each.key}_extra", purpose)
+        sheet = each.set_on(sheet, score)
+    return sheet
 
 
-def _with_pools(play: Play, sheet: Character, hp: Quantity | None, sdc: Quantity) -> Character:
-    if sheet.object:
-        hp = 0
-    elif hp is None:
-        roll = Roll(
-            play.expression("1d6"),
-            "hit_points",
-            sheet.name,
-            "for hit points",
-            sheet.id,
-            modifiers=(Modifier("P.E.", sheet.attributes.pe),),
-            audience=sheet.sheet_known_to,
-        )
-        hp = play.roll(roll).total
-    hp = _roll(play, sheet, hp, "hit_points", "for hit points")
+def _hit_points(play: Play, sheet: Character, hp: Quantity, plus: Attribute | None) -> int:
+    if plus is None:
+        return _roll(play, sheet, hp, "hit_points", "for hit points")
+    if isinstance(hp, int):
+        return max(hp + plus.term(sheet), 1)
+    roll = Roll(
+        hp,
+        "hit_points",
+        sheet.name,
+        "for hit points",
+        sheet.id,
+        modifiers=(Modifier(plus.label, plus.term(sheet)),),
+        audience=sheet.sheet_known_to,
+    )
+    return max(play.roll(roll).total, 1)
+
+
+def _with_pools(
+    play: Play, sheet: Character, hp: Quantity, plus: Attribute | None, sdc: Quantity
+) -> Character:
+    hp = 0 if sheet.object else _hit_points(play, sheet, hp, plus)
     sdc = _roll(play, sheet, sdc, "sdc", "for S.D.C.")
-    status, since = ("ok", None) if sheet.object else status_at(sheet, hp, play.read(CLOCK))
-    most = 0 if sheet.object else max(hp, 1)
-    return replace(sheet, hp=hp, max_hp=most, sdc=sdc, max_sdc=sdc, status=status, coma_since=since)
+    sheet = replace(sheet, hp=hp, max_hp=0 if sheet.object else max(hp, 1), sdc=sdc, max_sdc=sdc)
+    return sheet if sheet.object else at_hit_points(play, sheet, hp, play.read(CLOCK))

@@ -5,7 +5,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from rollbook_domain.pack import ROLLER, Expression, Malformed, Named, Play, Roller, admits, parse
-from rollbook_domain.packs.characters.attributes import LABELS
+from rollbook_domain.packs.characters.sheet_rules import sheet_rules
 from rollbook_domain.packs.characters.state import Character
 from rollbook_domain.packs.characters.targets import act_as
 
@@ -15,7 +15,7 @@ def terms_of(play: Play, sheet: Character) -> tuple[Named, ...]:
     return (
         *[Named(name, each.value, kind="counter") for name, each in sheet.counters.items()],
         *[Named(name, chance, kind="skill") for name, chance in sheet.skills.items()],
-        *[Named(label, getattr(sheet.attributes, key), (key,)) for key, label in LABELS.items()],
+        *[Named(it.label, it.term(sheet), (it.key,)) for it in sheet_rules(play).attributes],
     )
 
 

@@ -18,14 +18,14 @@ from rollbook_domain.pack import (
     arguments_of,
 )
 from rollbook_domain.packs.characters.aggregates import CLOCK
-from rollbook_domain.packs.characters.attributes import with_scores
 from rollbook_domain.packs.characters.creation import Scores
 from rollbook_domain.packs.characters.edits import merged, record_edit
-from rollbook_domain.packs.characters.health import status_at
+from rollbook_domain.packs.characters.health import at_hit_points
 from rollbook_domain.packs.characters.hidden_spells import hidden_among, with_hidden_spells_apart
 from rollbook_domain.packs.characters.levelling import Gains
 from rollbook_domain.packs.characters.names import check_distinct, respelled
 from rollbook_domain.packs.characters.notes import GmNotesSet, NotesSet
+from rollbook_domain.packs.characters.sheet_rules import sheet_rules
 from rollbook_domain.packs.characters.state import MINUTE, Actions, CharacterId, Defence, Psychic
 from rollbook_domain.packs.characters.targets import OnCharacters, OnTargets, find_character
 
@@ -39,8 +39,8 @@ def _pool(label: str, wanted: int | None, held: int, most: int) -> int:
 
 
 class EditCharacter(OnCharacters, frozen=True):
-    """Changes the parts of a sheet that are given. Attributes, skills and spells are merged into
-    the old ones, and null removes a skill, a spell, notes or the default defence. A lower maximum
+    """Changes the parts of a sheet that are given. Attributes and other lists are merged into
+    the old ones, and null removes an entry, such as a skill, or the notes. A lower maximum
     cuts its pool down; a higher one does not fill it. `by` then changes numbers by amounts or by
     dice, as a new level does. Status follows the new numbers, but the dead stay dead."""
 
@@ -78,8 +78,7 @@ class EditCharacter(OnCharacters, frozen=True):
         plain = ("name", "max_hp", "max_sdc", "max_power_points", "psychic", "actions")
         new = replace(old, **{key: v for key in plain if (v := getattr(self, key)) is not None})
         new = replace(
-            new,
-            attributes=with_scores(old.attributes, self.attributes),
+            sheet_rules(play).with_scores(new, self.attributes),
             hp=_pool("hp", self.hp, old.hp, new.max_hp),
             sdc=_pool("sdc", self.sdc, old.sdc, new.max_sdc),
             power_points=min(old.power_points, new.max_power_points),
@@ -101,10 +100,9 @@ class EditCharacter(OnCharacters, frozen=True):
             new = self.by.applied_to(play, new)
         if new.power_points == new.max_power_points:
             new = replace(new, rested=0)
-        if not old.object:
-            status, since = status_at(new, new.hp, play.read(CLOCK))
-            new = replace(new, status=status, coma_since=since)
-        elif old.sdc and not new.sdc:
+        if not old.object and (new.hp, new.attributes) != (old.hp, old.attributes):
+            new = at_hit_points(play, replace(new, hp=old.hp), new.hp, play.read(CLOCK))
+        elif old.object and old.sdc and not new.sdc:
             new = replace(new, status="dead")
         new = with_hidden_spells_apart(play, new)
         if new != old or self.notes is self.gm_notes is UNSET:
@@ -118,8 +116,8 @@ class EditCharacter(OnCharacters, frozen=True):
 
 
 class SetStatus(OnTargets, frozen=True, kw_only=True):
-    """Wakes, revives, knocks out for some `minutes`, or kills. One who is brought back from a
-    coma or from death has 1 hit point, and a mended object 1 S.D.C."""
+    """Wakes, revives, knocks out for some `minutes`, or kills. One who is brought back has at
+    least 1 hit point, and a mended object at least 1 point."""
 
     edits = True
 

@@ -7,13 +7,14 @@ from msgspec import UNSET, UnsetType
 from msgspec.structs import asdict, replace
 
 from rollbook_domain.pack import Play, Stored, listed
-from rollbook_domain.packs.characters.attributes import LABELS, Attribute, with_scores
+from rollbook_domain.packs.characters.attributes import AttributeKey, with_scores
 from rollbook_domain.packs.characters.hidden_spells import SPELL_NAME, record_hidden_spells
 from rollbook_domain.packs.characters.sheet_events import (
     AccountedFor,
     record_on_sheet,
     with_whole_sheet,
 )
+from rollbook_domain.packs.characters.sheet_rules import SheetRules, sheet_rules
 from rollbook_domain.packs.characters.state import (
     Character,
     Defence,
@@ -41,7 +42,7 @@ _FIELDS = {
     "actions": "actions",
     "default_defence": "default defence",
 }
-_TABLES = ("skills", "spells", "attacks")
+_TABLES = ("skills", "spells", "attacks", "scores")
 
 
 class Edit(Stored, frozen=True):
@@ -70,7 +71,7 @@ class SheetChanges(Stored, frozen=True, omit_defaults=True):
 
     name: str | UnsetType = UNSET
     psychic: Psychic | UnsetType = UNSET
-    attributes: dict[Attribute, int] = {}
+    attributes: dict[AttributeKey, int] = {}
     hp: int | UnsetType = UNSET
     max_hp: int | UnsetType = UNSET
     sdc: int | UnsetType = UNSET
@@ -88,6 +89,7 @@ class SheetChanges(Stored, frozen=True, omit_defaults=True):
     attacks: dict[str, SavedAttack | None] = {}
     # By source. One that is set goes to the end of the sheet's list.
     modifiers: dict[str, StandingModifier | None] = {}
+    scores: dict[str, int | None] = {}
 
     def applied_to(self, old: Character) -> Character:
         parts = {key: part for key, part in asdict(self).items() if part not in (UNSET, {})}
@@ -161,10 +163,12 @@ def _changes(old: Character, new: Character) -> SheetChanges:
     return SheetChanges(**parts)
 
 
-def _lines(sheet: Character, changes: SheetChanges) -> dict[str, int | str | None]:
+def _lines(
+    sheet: Character, changes: SheetChanges, game: SheetRules
+) -> dict[str, int | str | None]:
     """Of the tables, only the entries that the edit touches."""
     lines = {label: getattr(sheet, field) for field, label in _FIELDS.items()}
-    lines |= {label: getattr(sheet.attributes, key) for key, label in LABELS.items()}
+    lines |= {each.label: each.of(sheet) for each in game.attributes}
     lines |= {f"skill {key}": sheet.skills[key] for key in changes.skills if key in sheet.skills}
     lines |= {f"spell {key}": sheet.spells[key] for key in changes.spells if key in sheet.spells}
     for each in sheet.modifiers:
@@ -191,7 +195,7 @@ def record_edit(play: Play, old: Character, new: Character, reason: str | None =
 
 def _record_open_edit(play: Play, old: Character, new: Character, reason: str | None) -> None:
     changes = _changes(old, new)
-    was, now = _lines(old, changes), _lines(new, changes)
+    was, now = [_lines(each, changes, sheet_rules(play)) for each in (old, new)]
     names = {f"spell {it}": f"spell {play.supplied(SPELL_NAME)(play, it)}" for it in changes.spells}
     edits = [
         Edit(names.get(key, key), was.get(key), it) for key, it in _differing(was, now).items()

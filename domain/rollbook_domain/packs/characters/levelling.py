@@ -6,11 +6,11 @@ from msgspec.structs import replace
 
 from rollbook_domain.pack import MAX_COUNT, Audience, Expression, Id, Name, Play, Refusal, Value
 from rollbook_domain.packs.characters.amounts import read_amount, roll_change
-from rollbook_domain.packs.characters.attributes import LABELS, Attribute, with_scores
 from rollbook_domain.packs.characters.counters import set_counter
 from rollbook_domain.packs.characters.hidden_spells import TRUE_SPELL_NAME, hidden_among
 from rollbook_domain.packs.characters.keeping import MOST_ENTRIES
 from rollbook_domain.packs.characters.names import check_distinct, respelled
+from rollbook_domain.packs.characters.sheet_rules import sheet_rules
 from rollbook_domain.packs.characters.state import Change, Character, Counter
 
 
@@ -21,13 +21,14 @@ class Gains(Value, frozen=True):
     max_hp: Change | None = None
     max_sdc: Change | None = None
     max_power_points: Change | None = None
-    attributes: dict[Attribute, Change] = {}
+    attributes: dict[Name, Change] = {}
     skills: dict[Name, Change] = {}
     spells: dict[Id, Change] = {}
     counters: dict[Name, Change] = {}
 
     def check(self, play: Play, sheet: Character) -> None:
         """All that could refuse, before the first roll."""
+        sheet_rules(play).check_keys(self.attributes)
         check_distinct(play, "by.skills", self.skills, sheet.skills)
         check_distinct(play, "by.counters", self.counters, sheet.counters)
         tables = [
@@ -72,11 +73,10 @@ class Gains(Value, frozen=True):
         max_hp = moved(old.max_hp, self.max_hp, "hit points", least=1)
         max_sdc = moved(old.max_sdc, self.max_sdc, "S.D.C.")
         max_points = moved(old.max_power_points, self.max_power_points, "power points")
-        scores = {
-            key: moved(getattr(old.attributes, key), self.attributes[key], label)
-            for key, label in LABELS.items()
-            if key in self.attributes
-        }
+        new = old
+        for each in sheet_rules(play).attributes:
+            if (gain := self.attributes.get(each.key)) is not None:
+                new = each.set_on(new, moved(each.of(old), gain, each.label, each.least))
         skills, spells = dict(old.skills), dict(old.spells)
         # In order of name, since the log keeps a command's keys sorted.
         for name, change in respelled(dict(sorted(self.skills.items())), skills).items():
@@ -88,7 +88,7 @@ class Gains(Value, frozen=True):
                 spells[key], _points(change), key, hidden=key in hidden, name=spoken
             )
         return replace(
-            old,
+            new,
             max_hp=max_hp,
             max_sdc=max_sdc,
             max_power_points=max_points,
@@ -97,7 +97,6 @@ class Gains(Value, frozen=True):
             else _following(old.hp, old.max_hp, max_hp),
             sdc=_following(old.sdc, old.max_sdc, max_sdc, spared=int(old.object)),
             power_points=_following(old.power_points, old.max_power_points, max_points),
-            attributes=with_scores(old.attributes, scores),
             skills=skills,
             spells=spells,
         )

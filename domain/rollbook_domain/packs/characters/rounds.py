@@ -6,8 +6,10 @@ from rollbook_domain.pack import Need, PackError, Play
 from rollbook_domain.packs.characters.state import MELEE_ROUND, Character
 
 # In seconds.
-ROUND_LENGTH: Need[Callable[[Play], int]] = Need(lambda _: MELEE_ROUND)
-GETS_A_TURN: Need[Callable[[Character], bool]] = Need(lambda sheet: sheet.can_act)
+ROUND_LENGTH: Need[Callable[[Play], int]] = Need(lambda _: MELEE_ROUND, sole="how long a round is")
+GETS_A_TURN: Need[Callable[[Character], bool]] = Need(
+    lambda sheet: sheet.can_act, sole="who gets a turn"
+)
 
 
 def round_length(play: Play) -> int:

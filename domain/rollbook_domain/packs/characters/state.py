@@ -32,11 +32,11 @@ HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 MELEE_ROUND = 15
 
-Status = Literal["ok", "unconscious", "coma", "dead"]
+Status = Literal["ok", "unconscious", "coma", "dead", "dying"]
 Psychic = Literal["none", "minor", "major", "master"]
 CharacterId = Annotated[Id, id_of("character")]
 Change = Signed | DiceText
-Actions = Annotated[int, Meta(ge=1, le=100, description="Turns in each melee round.")]
+Actions = Annotated[int, Meta(ge=1, le=100, description="Turns in each round.")]
 Defence = Literal["dodge", "parry", "none"]
 # Bounded, since a cast repeats them for each of its targets.
 Modifiers = Annotated[tuple[Modifier, ...], Meta(max_length=32)]
@@ -145,6 +145,8 @@ class Character(Stored, frozen=True):
     helpless: tuple[str, ...] = ()
     # The member who plays it for its owner, while it is on loan.
     borrower: str | None = None
+    # The attributes of another pack's game, by key.
+    scores: dict[str, int] = {}
 
     @property
     def all_spells(self) -> dict[str, int]:

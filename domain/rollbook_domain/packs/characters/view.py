@@ -1,12 +1,15 @@
 """A character as each member may see it."""
 
-from typing import Literal
+from functools import cache, lru_cache
+from typing import Any, Literal
 
 from msgspec import UNSET, UnsetType
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from rollbook_domain.pack import Member, Value, admits
-from rollbook_domain.packs.characters.attributes import Attributes, Derived, derived
+from rollbook_domain.pack import Member, TableRules, Value, admits
+from rollbook_domain.packs.characters.attributes import Derived, derived
+from rollbook_domain.packs.characters.features import ATTACKS, POWER_POINTS, SDC, STANDING_MODIFIERS
+from rollbook_domain.packs.characters.sheet_rules import OUR_SHEET, sheet_rules
 from rollbook_domain.packs.characters.state import (
     Character,
     ConditionEffect,
@@ -30,7 +33,8 @@ Reading = Literal[Access, "all"]
 class CharacterView(Value, frozen=True):
     """Those who may not see a veiled character's sheet get the fields up to `helpless`, and
     the `borrower`, which is there only while it is on loan. `helpless` names the conditions that
-    make it so, and is there only while one does."""
+    make it so, and is there only while one does. The parts that the table's game has
+    withdrawn are left out. `attribute_bonuses` are there if it turns scores into bonuses."""
 
     name: str
     owner: str | None
@@ -50,7 +54,7 @@ class CharacterView(Value, frozen=True):
     power_points: int | UnsetType = UNSET
     max_power_points: int | UnsetType = UNSET
     psychic: Psychic | UnsetType = UNSET
-    attributes: Attributes | UnsetType = UNSET
+    attributes: dict[str, int] | UnsetType = UNSET
     derived: Derived | UnsetType = UNSET
     skills: dict[str, int] | UnsetType = UNSET
     spells: dict[str, int] | UnsetType = UNSET
@@ -65,6 +69,16 @@ class CharacterView(Value, frozen=True):
     condition_turns: dict[str, Turn] | UnsetType = UNSET
     condition_effects: dict[str, ConditionEffect] | UnsetType = UNSET
     borrower: str | UnsetType = UNSET
+    attribute_bonuses: dict[str, int] | UnsetType = UNSET
+
+
+_PARTS = {
+    SDC: ("sdc", "max_sdc"),
+    POWER_POINTS: ("power_points", "max_power_points", "psychic", "spells"),
+    ATTACKS: ("attacks", "default_defence"),
+    STANDING_MODIFIERS: ("modifiers", "condition_modifiers"),
+}
+_our_scores = lru_cache(maxsize=4096)(asdict)
 
 
 def access(character: Character, viewer: Member) -> Access | None:
@@ -79,7 +93,28 @@ def reading(character: Character, viewer: Member) -> Reading | None:
     return access(character, viewer)
 
 
-def character_view(sheet: Character, how: Reading) -> CharacterView:
+@cache
+def _left_out(rules: TableRules) -> dict[str, Any]:
+    parts = [part for each in _PARTS if rules.withdrawn(each) for part in _PARTS[each]]
+    if not {*OUR_SHEET.attributes} <= {*sheet_rules(rules).attributes}:
+        parts.append("derived")
+    return dict.fromkeys(parts, UNSET)
+
+
+def character_view(sheet: Character, how: Reading, rules: TableRules) -> CharacterView:
+    """As the table's game has it. What a sheet holds from an earlier game is kept, unseen."""
+    seen, game, changes = _in_our_game(sheet, how), sheet_rules(rules), _left_out(rules)
+    if how == "name" or (game is OUR_SHEET and not changes):
+        return seen
+    if sheet.object:
+        changes = {key: part for key, part in changes.items() if key not in _PARTS[SDC]}
+    bonuses = {each.key: each.term(sheet) for each in game.attributes if each.bonus}
+    return replace(
+        seen, attributes=game.scores(sheet), attribute_bonuses=bonuses or UNSET, **changes
+    )
+
+
+def _in_our_game(sheet: Character, how: Reading) -> CharacterView:
     """By position, since every change of a sheet makes two, and names would triple the cost."""
     conditions = tuple(sheet.conditions)
     if how == "name":
@@ -106,7 +141,7 @@ def character_view(sheet: Character, how: Reading) -> CharacterView:
         sheet.power_points,
         sheet.max_power_points,
         sheet.psychic,
-        sheet.attributes,
+        _our_scores(sheet.attributes),
         derived(sheet.attributes),
         sheet.skills,
         sheet.all_spells if how == "all" else sheet.spells,

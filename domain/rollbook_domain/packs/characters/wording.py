@@ -11,6 +11,7 @@ STATUS_WORDS: dict[Status, str] = {
     "unconscious": "unconscious",
     "coma": "in a coma",
     "dead": "dead",
+    "dying": "dying",
 }
 _ADJECTIVES = {
     *("afraid", "airborne", "asleep", "blind", "bleeding", "bound", "burning", "deaf", "drunk"),

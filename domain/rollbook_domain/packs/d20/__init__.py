@@ -40,6 +40,8 @@ from rollbook_domain.packs.d20.combat.defence import (
     SetDefaultDefence,
 )
 from rollbook_domain.packs.d20.combat.initiative import (
+    INITIATIVE,
+    Initiative,
     JoinEncounter,
     LeaveEncounter,
     MoveInOrder,
@@ -56,6 +58,7 @@ from rollbook_domain.packs.d20.options import (
 
 __all__ = [
     "D20",
+    "INITIATIVE",
     "AnswerCall",
     "ArmourCounted",
     "AskForCheck",
@@ -77,6 +80,7 @@ __all__ = [
     "EffectWithheld",
     "EndEncounter",
     "HitResisted",
+    "Initiative",
     "JoinEncounter",
     "LeaveEncounter",
     "MoveInOrder",

@@ -22,7 +22,7 @@ def knock_out(play: Play, character_id: str) -> None:
     dice = play.option(KNOCKOUT_DICE)
     minutes = roll_for(play, drained, dice, "knockout", "for minutes unconscious").total
     wakes_at = max(play.read(CLOCK) + minutes * MINUTE, drained.wakes_at or 0)
-    status: Status = "coma" if drained.status == "coma" else "unconscious"
+    status: Status = drained.status if drained.status in ("coma", "dying") else "unconscious"
     record_on_sheet(play, drained, KnockedOut(drained.id, drained.name, minutes, wakes_at, status))
 
 

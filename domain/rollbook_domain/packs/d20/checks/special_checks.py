@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from rollbook_domain.pack import GM_ONLY, Modifier, Refusal, Roll, Target, narrowed, spelled
 from rollbook_domain.packs.characters.aggregates import CLOCK
 from rollbook_domain.packs.characters.conditions import FearFaced, outlasting
-from rollbook_domain.packs.characters.health import ComaEnded, status_at
+from rollbook_domain.packs.characters.health import ComaEnded, at_hit_points
 from rollbook_domain.packs.characters.rounds import round_length
 from rollbook_domain.packs.characters.sheet_events import record_on_sheet
 from rollbook_domain.packs.characters.state import AFRAID, Character
@@ -105,5 +105,6 @@ def coma_check(attempt: Attempt, medical_level: int | Care) -> None:
         return
     hp = max(patient.hp, 1) if survives else patient.hp
     fate = replace(patient, status="ok" if survives else "dead")
-    status = status_at(fate, hp, play.read(CLOCK))
+    fate = at_hit_points(play, fate, hp, play.read(CLOCK))
+    status = fate.status, fate.coma_since
     record_on_sheet(play, patient, ComaEnded(patient.id, patient.name, hp, patient.sdc, *status))

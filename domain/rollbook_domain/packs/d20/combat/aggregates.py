@@ -24,6 +24,7 @@ ENCOUNTER: Aggregate[Encounter | None] = Aggregate(
     lens=encounter_lens,
     as_known=encounter_for,
     questions=turn_questions,
+    by_rules=True,
     reads=[SHEETS],
 )
 

@@ -19,15 +19,18 @@ from rollbook_domain.pack import (
     Need,
     Play,
     Refusal,
+    Roll,
     Value,
     folded,
     gm_and,
+    narrowed,
 )
 from rollbook_domain.packs.characters.aggregates import SHEETS
 from rollbook_domain.packs.characters.amounts import read_amount
+from rollbook_domain.packs.characters.features import STANDING_MODIFIERS
 from rollbook_domain.packs.characters.state import Character, CharacterId, Modifiers
 from rollbook_domain.packs.characters.targets import OnCharacters, OnTargets, find_character
-from rollbook_domain.packs.d20.checks.parts import roll_for
+from rollbook_domain.packs.d20.checks.parts import counting
 from rollbook_domain.packs.d20.combat.aggregates import ENCOUNTER
 from rollbook_domain.packs.d20.combat.audiences import in_sight, set_order
 from rollbook_domain.packs.d20.combat.departures import go_on_with
@@ -70,11 +73,12 @@ class Initiative(Value, frozen=True):
 
 
 def _by_prowess(play: Play, sheet: Character) -> Initiative:
-    bonuses = Modifier("P.P.", sheet.bonuses.combat), *sheet.standing_modifiers("initiative")
-    return Initiative("d20", bonuses, natural_twenty_first=True)
+    return Initiative("d20", (Modifier("P.P.", sheet.bonuses.combat),), natural_twenty_first=True)
 
 
-INITIATIVE: Need[Callable[[Play, Character], Initiative]] = Need(_by_prowess)
+INITIATIVE: Need[Callable[[Play, Character], Initiative]] = Need(
+    _by_prowess, sole="how initiative is rolled"
+)
 
 
 def check_once_each(entrants: Sequence[Entrant]) -> None:
@@ -120,22 +124,37 @@ def _ranked(play: Play, entrants: Sequence[Entrant]) -> list[Combatant]:
 
     def roll(sheet: Character, kind: str, purpose: str, within: Audience) -> Combatant:
         way = ways[sheet.id]
-        bonuses = [*way.modifiers, *modifiers[sheet.id]]
-        if isinstance(fixed := dice[sheet.id], int):
-            return Combatant(sheet.id, fixed + sum([each.value for each in bonuses]))
-        rolled = roll_for(play, sheet, way.dice, kind, purpose, modifiers=bonuses, within=within)
+        standing = (
+            [] if play.withdrawn(STANDING_MODIFIERS) else sheet.standing_modifiers("initiative")
+        )
+        bonuses = [*way.modifiers, *standing, *modifiers[sheet.id]]
+        if isinstance(its := dice[sheet.id], int):
+            return Combatant(sheet.id, its + sum([each.value for each in bonuses]))
+        audience = narrowed(sheet.sheet_known_to, within)
+        rolled = play.roll(
+            Roll(
+                its,
+                kind,
+                sheet.name,
+                purpose,
+                sheet.id,
+                modifiers=counting(bonuses),
+                audience=audience,
+            )
+        )
         return Combatant(sheet.id, rolled.total, way.natural_twenty_first and rolled.faces[0] == 20)
 
     def in_order(rolls: list[Combatant], roll_offs: int = 0) -> list[str]:
         order: list[str] = []
         for _, group in groupby(sorted(rolls, key=_rank, reverse=True), _rank):
-            tied = [sheets[each.character] for each in group]
-            if len(tied) == 1 or roll_offs == _MOST_ROLL_OFFS or settled & {it.id for it in tied}:
-                order += [each.id for each in tied]
+            equal = [each.character for each in group]
+            tied = [sheets[each] for each in equal if each not in settled]
+            if len(tied) < 2 or roll_offs == _MOST_ROLL_OFFS:
+                order += sorted(equal, key=settled.__contains__)
                 continue
             within = _who_sees_a_tie(tied)
             again = [roll(each, "tie", "to break a tie", within) for each in tied]
-            order += in_order(again, roll_offs + 1)
+            order += [*in_order(again, roll_offs + 1), *filter(settled.__contains__, equal)]
         return order
 
     first = {key: roll(sheets[key], "initiative", "for initiative", EVERYONE) for key in led}

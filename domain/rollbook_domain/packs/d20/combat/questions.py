@@ -2,7 +2,8 @@
 
 from collections import Counter
 
-from rollbook_domain.pack import Member, Question
+from rollbook_domain.pack import Member, Question, TableRules
+from rollbook_domain.packs.characters.rounds import GETS_A_TURN
 from rollbook_domain.packs.characters.state import Character, Sheets
 from rollbook_domain.packs.d20.combat.state import Encounter, Hits
 from rollbook_domain.packs.d20.combat.view import encounter_for, hits_for
@@ -30,7 +31,9 @@ def hit_questions(hits: Hits, viewer: Member, sheets: Sheets) -> list[Question]:
     ]
 
 
-def turn_questions(whole: Encounter, viewer: Member, sheets: Sheets) -> list[Question]:
+def turn_questions(
+    whole: Encounter, viewer: Member, sheets: Sheets, rules: TableRules
+) -> list[Question]:
     # Most members have no part in a turn, which spares making the order as they know it.
     up = sheets.get(whole.turn)
     if up and not (up.hidden or whole.unseen or viewer.role == "gm" or viewer.id in up.players):
@@ -43,6 +46,6 @@ def turn_questions(whole: Encounter, viewer: Member, sheets: Sheets) -> list[Que
     if viewer.role != "gm" and viewer.id not in sheet.players:
         return []
     # One who cannot act has no move to make, so it falls to the GM to pass the turn on.
-    yours = _plays(viewer, sheet) if sheet.can_act else viewer.role == "gm"
+    yours = _plays(viewer, sheet) if rules.supplied(GETS_A_TURN)(sheet) else viewer.role == "gm"
     text = f"It is {sheet.name}’s turn."
     return [Question(text, ("NextTurn", "NextRound"), {}, about, yours=yours)]

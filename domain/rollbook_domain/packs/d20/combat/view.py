@@ -4,7 +4,8 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from rollbook_domain.pack import Lens, Member, Move, Value
+from rollbook_domain.pack import Lens, Member, Move, TableRules, Value
+from rollbook_domain.packs.characters.rounds import GETS_A_TURN
 from rollbook_domain.packs.characters.state import Character, Sheets
 from rollbook_domain.packs.characters.view import Access, access
 from rollbook_domain.packs.d20.combat.state import (
@@ -81,15 +82,17 @@ def _hit_as_seen(hit: PendingAttack, attacker: Access, target: Access) -> Pendin
     return hit if attacker == "sheet" else replace(hit, blow=None)
 
 
-def encounter_view(whole: Encounter | None, viewer: Member, sheets: Sheets) -> EncounterView | None:
+def encounter_view(
+    whole: Encounter | None, viewer: Member, sheets: Sheets, rules: TableRules
+) -> EncounterView | None:
     known = encounter_for(whole, viewer, sheets)
     if known is None:
         return None
     fight = known.at_present()
     totals = {c.character: c.initiative for c in fight.order if c.initiative is not None}
-    action, at = fight.action, fight.at
+    action, at, gets_a_turn = fight.action, fight.at, rules.supplied(GETS_A_TURN)
     left = {
-        each: max(sheets[each].actions - action + (place >= at), 0) * sheets[each].can_act
+        each: max(sheets[each].actions - action + (place >= at), 0) * gets_a_turn(sheets[each])
         for place, each in enumerate(fight.ids)
         if each in totals
     }
