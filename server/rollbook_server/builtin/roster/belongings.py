@@ -8,6 +8,7 @@ from rollbook_domain.packs.characters.state import (
     HOUR,
     MINUTE,
     Character,
+    ConditionEffect,
     ConditionModifier,
     StandingModifier,
     Use,
@@ -42,6 +43,11 @@ _FRACTION = re.compile(r".+(?: [xX]|×) ?[0-9]+[.,/][0-9]+|[0-9]+[.,/][0-9]+ ?[x
 _USE = "|".join(get_args(Use))
 _MODIFIER = rf"([-+][0-9]{{1,10}}) (?:to |on )?((?:{_USE})(?:/(?:{_USE}))*)"
 _TIME = re.compile(r"([1-9][0-9]{0,9}) ?(s|sec|second|min|minute|h|hour)s?")
+_CARRIED = {
+    "sdc": re.compile(r"([0-9]{1,9}) extra s\.?d\.?c\.?"),
+    "damage_each_round": re.compile(r"([0-9]{1,9}) (?:direct )?damage (?:each|a|per) round"),
+    "heal_each_round": re.compile(r"heals ([0-9]{1,9}) (?:each|a|per) round"),
+}
 _SECONDS = {"s": 1, "m": MINUTE, "h": HOUR}
 
 
@@ -88,11 +94,20 @@ def read_conditions(cell: Cell, notes: Notes, listed: NamedItems) -> Listed:
                 condition["seconds"] = int(time[1]) * _SECONDS[time[2][0]]
             elif parts := re.fullmatch(_MODIFIER, detail):
                 condition.setdefault("modifiers", []).append(_modifier(*parts.groups()))
+            elif carried := _carried(detail):
+                condition |= carried
             else:
                 told = str(entry.part(detail))
                 notes.add("Not used, being no time or modifier as in '15 seconds, -4 parry'", told)
         entry.add_to(listed, name, condition)
     return listed.found
+
+
+def _carried(detail: str) -> dict[str, Any]:
+    if detail == "helpless":
+        return {"helpless": True}
+    found = {key: int(it[1]) for key, form in _CARRIED.items() if (it := form.fullmatch(detail))}
+    return found | {"direct": True} if found and "direct" in detail else found
 
 
 def read_modifiers(cell: Cell, notes: Notes, listed: NamedItems) -> Listed:
@@ -127,11 +142,30 @@ def seconds_left(sheet: Character, condition: str, clock: int) -> int | None:
     return None if until is None else max(until - clock, 1)
 
 
+def carried_by(sheet: Character, condition: str) -> dict[str, Any]:
+    """As the arguments of SetCondition."""
+    its = sheet.condition_effects.get(condition, ConditionEffect())
+    amounts = {"sdc": its.sdc, "damage_each_round": its.damage, "heal_each_round": its.healing}
+    return {"helpless": condition in sheet.helpless, "direct": its.direct, **amounts}
+
+
+def _written_carried(sheet: Character, condition: str) -> list[str]:
+    its = carried_by(sheet, condition)
+    forms = {
+        "helpless": "helpless",
+        "sdc": "{} extra S.D.C.",
+        "damage_each_round": f"{{}} {'direct ' * its['direct']}damage each round",
+        "heal_each_round": "heals {} each round",
+    }
+    return [form.format(its[key]) for key, form in forms.items() if its[key]]
+
+
 def written_belongings(sheet: Character, clock: int) -> dict[str, str]:
     def condition(name: str) -> str:
         left = seconds_left(sheet, name, clock)
         modifiers = map(_written_modifier, sheet.condition_modifiers.get(name, ()))
-        return written(name) + _aside([f"{left} seconds" if left else "", *modifiers])
+        time = f"{left} seconds" if left else ""
+        return written(name) + _aside([time, *modifiers, *_written_carried(sheet, name)])
 
     lists = {
         "counters": [

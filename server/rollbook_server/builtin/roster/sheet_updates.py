@@ -9,7 +9,7 @@ from rollbook_domain.kernel.session.library import arguments_of
 from rollbook_domain.packs.characters.roster import RosterChange
 from rollbook_domain.packs.characters.state import Character, Counter, Item, SavedAttack
 from rollbook_server.builtin.roster.attacks import written_attack
-from rollbook_server.builtin.roster.belongings import seconds_left
+from rollbook_server.builtin.roster.belongings import carried_by, seconds_left
 from rollbook_server.builtin.roster.cells import Notes, name_key, tidy
 from rollbook_server.plain_text import printable
 
@@ -114,6 +114,7 @@ def _new_conditions(old: Character, given: Mapping[str, Any], clock: int) -> dic
     def is_so(name: str, wanted: Mapping[str, Any]) -> bool:
         modifiers = [*map(arguments_of, old.condition_modifiers.get(name, ()))]
         now = {"seconds": seconds_left(old, name, clock), "modifiers": modifiers}
+        now |= carried_by(old, name)
         return all(now[key] == value for key, value in wanted.items())
 
     listed = _respelled(given, "conditions", old.conditions).items()

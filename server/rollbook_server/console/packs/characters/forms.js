@@ -2,6 +2,7 @@
 /** @import {Json, Layout, Spec, Table} from "/console/pack.js" */
 /** @import {Character} from "./types.js" */
 import { actors, choicesOf, mapField, own, plainChoices, setField, textField } from "/console/pack.js";
+import { SET_CONDITION } from "./conditions.js";
 import { effectField } from "./effect-form.js";
 import { plays } from "./loans.js";
 import { openRoster } from "./roster.js";
@@ -149,7 +150,7 @@ export const FORMS = {
   },
   RevealCharacter: { titles: { sheet: "Show the sheet too" } },
   SaveAttack: { fields: SAVED_ATTACK, legal: { character: actors("SaveAttack") } },
-  SetCondition: { ...KEPT, more: [], fields: { applies_to: setField } },
+  SetCondition: { ...KEPT, ...SET_CONDITION },
   SetCounter: {
     ...KEPT,
     first: ["targets", "counter", "by", "to"],

@@ -71,6 +71,7 @@ export default {
   labels: {
     ...Object.fromEntries(ATTRIBUTES),
     actions: "Actions a round",
+    condition_effects: "From a condition",
     direct: "Straight to hit points",
     gm_notes: "Notes for the GM alone",
     hp: "Hit points",
@@ -93,7 +94,7 @@ export default {
   changes: {
     hidden: (path) => /^\/characters\/[^/]+\/(derived|condition_ends|condition_turns)/.test(path),
     unspoken: ["attributes"],
-    typed: ["skills", "attacks", "counters", "items", "condition_modifiers"],
+    typed: ["skills", "attacks", "counters", "items", "condition_modifiers", "condition_effects"],
     told: (value, path) => (TIMES.test(path) ? gameTime(value) : undefined),
   },
 };

@@ -13,14 +13,13 @@ import {
   meter,
   nameOf,
   openHistory,
-  own,
   portrait,
   sections,
-  signed,
 } from "/console/pack.js";
 import { scoresView } from "./attributes.js";
 import { belongingsView, poolsView, supplyOf } from "./belongings.js";
 import { gameTime } from "./clock.js";
+import { conditionBadges, extraSdcView, until } from "./conditions.js";
 import { openDetails } from "./details.js";
 import { endLoanButton } from "./loans.js";
 
@@ -34,22 +33,6 @@ export function poolView(scene, id, pool) {
 
 /** @param {Scene} scene @param {string} id @param {Character} sheet */
 function badges(scene, id, sheet) {
-  const until = (/** @type {number | null | undefined} */ time) =>
-    time ? ` until ${gameTime(time)}` : "";
-  /** In its last round, a condition waits for a turn. @param {string} name */
-  const lasting = (name) => {
-    const [time, turn] = [own(sheet.condition_ends, name), own(sheet.condition_turns, name)];
-    if (!time || !turn || time > scene.state.clock) return until(time);
-    const whose = turn.character && own(scene.state.characters, turn.character)?.name;
-    return whose ? ` until ${whose}’s turn` : " until the round ends";
-  };
-  /** @param {string} name */
-  const effects = (name) => {
-    const told = (own(sheet.condition_modifiers, name) ?? []).map(
-      ({ value, applies_to: uses }) => `${signed(value)} ${uses.map(label).join(", ").toLowerCase()}`,
-    );
-    return told.length > 0 ? ` (${told.join("; ")})` : "";
-  };
   const status = sheet.object && sheet.status === "dead" ? "destroyed" : sheet.status;
   return h(".badges", null,
     status !== "ok" &&
@@ -57,7 +40,7 @@ function badges(scene, id, sheet) {
         `${label(status)}${until(sheet.wakes_at)}${sheet.dies_at ? `, dies ${gameTime(sheet.dies_at)}` : ""}`,
         "bad",
       ),
-    sheet.conditions.map((name) => badge(`${name}${lasting(name)}${effects(name)}`, "warn")),
+    conditionBadges(scene.state, sheet),
     sheet.hidden && badge([icon("eye"), "Hidden"]),
     sheet.veiled && badge([icon("lock"), "Veiled"]),
     sections(scene, "sheet.badges", id),
@@ -75,6 +58,7 @@ function body(scene, id, sheet) {
     h(".bars", null,
       poolView(scene, id, "hp"),
       poolView(scene, id, "sdc"),
+      extraSdcView(scene, id),
       sections(scene, "sheet.bars", id),
       poolsView(scene, id, sheet),
     ),
@@ -82,9 +66,9 @@ function body(scene, id, sheet) {
       scoresView(sheet, (key, words) => offer({ part: "attributes", key, words, kind: "score" })),
     h(".abilities", null,
       sections(scene, "sheet.abilities", id),
-      Object.entries(sheet.attacks ?? {}).map(([key, { damage, spends }]) => {
+      Object.entries(sheet.attacks ?? {}).map(([key, { damage, spends, effect }]) => {
         const left = spends && ` · ${supplyOf(scene, sheet, spends)} left`;
-        const words = [icon("sword"), key, " ", h("small", null, damage, left)];
+        const words = [icon("sword"), key, " ", h("small", null, damage, effect && ` + ${effect.condition ?? "effect"}`, left)];
         return offer({ part: "attacks", key, words, kind: "ability weapon" });
       }),
       Object.entries(sheet.skills ?? {}).map(([key, percent]) => {
@@ -113,7 +97,7 @@ export function sheetView(scene, id) {
     : sheet.object
       ? "Object"
       : "Run by the GM";
-  const kind = [sheet.status !== "ok" && "down", sheet.hidden && "hidden"];
+  const kind = [(sheet.status !== "ok" || sheet.helpless) && "down", sheet.hidden && "hidden"];
   return h("article.panel.sheet", { key: id, class: kind, "aria-label": sheet.name },
     h("header", null,
       portrait(id, sheet.name),

@@ -1,7 +1,7 @@
 /** What the console reads of this pack's state. /openapi.json has it in full. */
 /** @import {Json, Modifier} from "/console/pack.js" */
 /**
- * @typedef {object} Character a veiled one has only the fields up to `conditions`
+ * @typedef {object} Character a veiled one has only the fields up to `helpless`
  * @property {string} name
  * @property {string | null} owner
  * @property {boolean} hidden
@@ -9,6 +9,7 @@
  * @property {boolean} object
  * @property {string} status
  * @property {string[]} conditions
+ * @property {string[]} [helpless] the conditions that make it so, if any do
  * @property {Record<string, number | null>} [condition_ends]
  * @property {number | null} [wakes_at]
  * @property {number | null} [dies_at]
@@ -32,6 +33,7 @@
  * @property {string | null} [default_defence]
  * @property {Record<string, {value: number, applies_to: string[]}[]>} [condition_modifiers]
  * @property {Record<string, {character: string | null}>} [condition_turns]
+ * @property {Record<string, {sdc: number, damage: number, direct: boolean, healing: number}>} [condition_effects]
  *
  * @typedef {object} DefinedItem
  * @property {string} id

@@ -14,6 +14,7 @@ import {
   own,
   panel,
   portrait,
+  signed,
 } from "/console/pack.js";
 
 /** Each button costs a preview, so a storm of hits shows the odds of its first few. */
@@ -63,11 +64,15 @@ export function turnOrderView(scene) {
         const name = nameOf(state, "character", id);
         const left = own(fight.actions_left, id);
         const several = (own(state.characters, id)?.actions ?? 1) > 1;
-        const down = own(state.characters, id)?.status !== "ok";
+        const { status, helpless, condition_effects: effects = {} } = own(state.characters, id) ?? {};
+        const down = status !== "ok" || helpless;
+        const toll = Object.values(effects).reduce((sum, it) => sum + it.healing - it.damage, 0);
         return h("li", { key: id, "aria-current": fight.turn === id, class: down && "down" },
           portrait(id, name),
           h("span", null, name),
           h("small", null, own(fight.initiative, id)),
+          status === "ok" && helpless && h("small", null, "· helpless"),
+          status !== "dead" && toll !== 0 && h("small", null, `· ${signed(toll)} a round`),
           several && h("small", null, `· ${left} left`),
         );
       }),

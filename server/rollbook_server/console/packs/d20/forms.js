@@ -73,7 +73,7 @@ const NEEDED = {
   opponent: contested,
   expression: forCheck("custom"),
   comparison: forCheck("custom"),
-  target: forCheck("custom"),
+  target: forCheck("custom", "magic"),
 };
 
 /** @type {Layout} */

@@ -5,6 +5,7 @@ import { effectField } from "../characters/effect-form.js";
 import { isHostile } from "../characters/effect-words.js";
 import { keysOn, sheets } from "../characters/forms.js";
 import { plays } from "../characters/loans.js";
+import { targetsField } from "./targets.js";
 
 /** @param {Spec} spec */
 function extraPoints(spec) {
@@ -49,7 +50,7 @@ export const FORMS = {
       willing: mayBeWilling,
       targets: (peek, { state }) => own(state.spells, peek("spell"))?.aim !== "self",
     },
-    fields: { extra_points: extraPoints },
+    fields: { extra_points: extraPoints, targets: targetsField },
     legal: {
       caster: actors("CastSpell"),
       spell: (table, peek) =>
