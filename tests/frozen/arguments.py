@@ -177,6 +177,7 @@ class Dealer:
         side, unit, psyker = {"side": one(*SIDES)}, {"unit": one(*UNITS)}, {"psyker": one(*UNITS)}
         power, force = {"power": one(*POWERS)}, {"force": one(0, 1, 2, "ultimate")}
         spot = {"x": one(0, 2.5, 18, 60), "y": one(0, 1, 10)}
+        army = {"army": one("host", "host", "mob")}
         reach = {"target_number": one(2, 4, 6), "range_cm": one(12.5, 40)}
         return {
             "Bid": side | force,
@@ -184,6 +185,11 @@ class Dealer:
             "CloseCombat": {"attacker": one(*UNITS), "defender": one(*UNITS)},
             "DaemonicAttack": side,
             "DealWarpCards": maybe(initiative=one(*SIDES)),
+            "DefineArmy": army | {"name": "Mob", "units": [{"unit": "mob", "name": "Mob"}]},
+            "DeployArmy": army | side | one({}, spot),
+            "Rematch": {},
+            "RemoveArmy": army,
+            "SaveArmy": army | side | {"name": "Host"},
             "DefinePower": {"power": one("bolt", "veil"), "name": "Bolt"} | reach,
             "DeployUnit": {"unit": one("scout", "mob"), "name": "Scout", **side, **spot}
             | maybe(copies=2, shielded=True, powers=["ward"], combat=2),

@@ -31,6 +31,7 @@ export const FORMS = {
   },
   DeployArmy: {
     verb: "Deploy",
+    wary: true,
     says: "It stands where it was saved, or clear of any units that are in its way.",
     more: ["x", "y"],
     titles: { x: "Its left edge (cm)", y: "Its top edge (cm)" },

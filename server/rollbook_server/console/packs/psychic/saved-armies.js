@@ -32,15 +32,20 @@ function armyView({ table, state }, army) {
   const whose = army.owner && ` · ${nameOf(state, "member", army.owner)}’s`;
   return h("li", { key: army.id },
     h("span.seal", { title: counted(army.units.length, "unit") }, army.units.length),
-    h("div", null, h("b", null, army.name), h("small", null, unitsInBrief(army.units), whose)),
-    tool("DeployArmy", "plus", `Deploy ${army.name}`),
-    iconButton("download", `Download ${army.name}`, () =>
-      table.download(`/library?army=${army.id}`, `${army.id}.json`),
+    h("div", null,
+      h("b", null, army.name),
+      h("small", null, unitsInBrief(army.units), whose),
+      h(".buttons", null,
+        tool("DeployArmy", "plus", `Deploy ${army.name}`),
+        iconButton("download", `Download ${army.name}`, () =>
+          table.download(`/library?army=${army.id}`, `${army.id}.json`),
+        ),
+        mayChange(table, army) && [
+          tool("SaveArmy", "pen", `Save over ${army.name}`),
+          tool("RemoveArmy", "close", `Remove ${army.name}`),
+        ],
+      ),
     ),
-    mayChange(table, army) && [
-      tool("SaveArmy", "pen", `Save over ${army.name}`),
-      tool("RemoveArmy", "close", `Remove ${army.name}`),
-    ],
   );
 }
 
