@@ -11,7 +11,15 @@ from rollbook_domain.kernel.decide.wording import OwnNames, Wording
 from rollbook_domain.kernel.dice.deal import EndsTurn, Hand
 from rollbook_domain.kernel.dice.expression import Dice, Expression, Named
 from rollbook_domain.kernel.dice.notation import parse
-from rollbook_domain.kernel.dice.roll import Comparison, DiceRolled, Natural, Roll, Target, Verdict
+from rollbook_domain.kernel.dice.roll import (
+    Comparison,
+    DiceRolled,
+    Natural,
+    Roll,
+    Target,
+    TargetsJudged,
+    Verdict,
+)
 from rollbook_domain.kernel.dice.sorting import RolledPool
 from rollbook_domain.kernel.dice.sources import entered_cards
 from rollbook_domain.kernel.model.aggregates import (
@@ -134,6 +142,7 @@ __all__ = [
     "Stored",
     "TableRules",
     "Target",
+    "TargetsJudged",
     "Unsealing",
     "Value",
     "Verdict",

@@ -178,7 +178,7 @@ export class Rollbook {
    * @template {object} [Shape=object]
    * @param {Name<Type>} type
    * @param {Taken<Type, Shape>} [args]
-   * @param {{dice?: number[], expect?: number, id?: string, question?: string | false}} [extras]
+   * @param {{dice?: (number | string)[], expect?: number, id?: string, question?: string | false}} [extras]
    * @returns {Promise<types.Accepted>}
    */
   async send(type, args = NO_ARGS, { dice, expect, question, id } = {}) {
@@ -232,7 +232,7 @@ export class Rollbook {
    * @template {object} [Shape=object]
    * @param {Name<Type>} type
    * @param {Taken<Type, Shape>} [args]
-   * @param {{dice?: number[]}} [options] With `dice`, it also names the rolls that take them.
+   * @param {{dice?: (number | string)[]}} [options] With `dice`, it also names the rolls that take them.
    */
   preview(type, args = NO_ARGS, { dice } = {}) {
     return this.post("/preview", { id: "preview", type, args, dice });

@@ -9,7 +9,7 @@
  * @property {(path: string) => Promise<any>} delete
  * @property {(path: string, init?: RequestInit) => Promise<Response>} fetch
  */
-/** @typedef {{dice?: number[], expect?: number, id?: string, question?: string}} Extras */
+/** @typedef {{dice?: (number | string)[], expect?: number, id?: string, question?: string}} Extras */
 
 /** @param {string} path @param {string} [member] */
 export function pathAs(path, member) {
@@ -55,7 +55,7 @@ export class Seat {
    * @template {object} [Shape=object]
    * @param {Name<Type>} type
    * @param {Taken<Type, Shape>} [args]
-   * @param {{dice?: number[]}} [options]
+   * @param {{dice?: (number | string)[]}} [options]
    */
   preview(type, args, { dice } = {}) {
     return this.post("/preview", { id: "preview", type, args: args ?? {}, dice });

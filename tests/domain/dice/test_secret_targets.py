@@ -6,6 +6,7 @@ import pytest
 
 from rollbook_domain.kernel.decide.submission import read_submission
 from rollbook_domain.kernel.preview import preview
+from rollbook_domain.pack import DiceRolled, TargetsJudged
 from rollbook_domain.testing import ANA, BEN, GM, Table, plain
 from tests.domain.kernel.scratch import counter_with, scratch
 
@@ -31,6 +32,16 @@ class Strike(Command, frozen=True):
 """
 SOURCE = counter_with(RULE).replace("Counted(PublicGameEvent", "Counted(GameEvent")
 PACK = scratch(SOURCE.replace("view=public", "view=unseen, as_known=lambda it, _: it")).PACK
+HIT = """
+class Hit(Command, frozen=True):
+    "Needs a number from its foe's sheet."
+    foe: CharacterId
+    def decide(self, play):
+        foe = find_character(play, self.foe)
+        play.roll(Roll(play.expression("d20"), "hit", "Mira", "", targets=(Target("over", foe.hp),),
+                       targets_known_to=foe.sheet_known_to))
+"""
+VEILED = scratch(counter_with(HIT, 'requires=["characters"]')).PACK
 STRIKE = "tally.Strike", {}
 
 
@@ -90,3 +101,14 @@ def test_to_reveal_a_secret_roll_does_not_reveal_its_target():
     table = Table().when(("RollDice", dice)).when(("RevealRoll", {"roll": 1}))
     assert "rolls d20" in str(table.seen_by(ANA))
     assert "7654321" not in str(table.seen_by(ANA))
+
+
+def test_a_roll_against_a_veiled_foe_is_whole_once_the_veil_is_lifted():
+    table = Table(VEILED).given(
+        ("CreateCharacter", {"character": "wight", "name": "Wight", "hp": 13, "veiled": True})
+    )
+    blow = "tally.Hit", {"foe": "wight"}
+    assert table.preview(blow, by=ANA) == {"assumed": True}
+    table.when(blow, by=ANA, dice=[14]).then(DiceRolled, TargetsJudged)
+    table.given(("RevealCharacter", {"target": "wight"}))
+    assert table.when(blow, by=ANA, dice=[14]).then(DiceRolled).rolls[0].passed

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
+from math import factorial
 
 import pytest
 from hypothesis import given
@@ -42,6 +43,7 @@ QUESTIONS = {
     "pool.highest": max,
     "pool.lowest": min,
     "pool.faces": lambda faces: tuple(sorted(faces)),
+    "pool.sets": lambda faces: tuple(sorted(Counter(faces).values(), reverse=True)),
     "pool.count(1)": lambda faces: faces.count(1),
     "pool.at_least(3)": lambda faces: sum(face >= 3 for face in faces),
     "pool.at_most(0)": lambda faces: sum(face <= 0 for face in faces),
@@ -93,6 +95,20 @@ def test_twenty_dice_have_exact_odds(sides):
     miss = Fraction(sides - 1, sides)
     assert odds["critical"] == 1 - miss**20 - 20 * miss**19 / sides
     assert odds["top 3"] == Fraction(3**20 - 2**20, sides**20)
+    assert sum(odds.values()) == 1
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
+def test_sets_and_any_other_question_agree_with_the_faces_in_either_order(question):
+    table = Table(PACK)
+    for asked in (f"pool.sets, {question}", f"{question}, pool.sets"):
+        from_faces = trying("5d5", f"lambda pool: pool.faces and str(({asked}))")
+        assert table.odds(trying("5d5", f"lambda pool: str(({asked}))")) == table.odds(from_faces)
+
+
+def test_the_sets_of_twenty_dice_have_exact_odds():
+    odds = Table(PACK).odds(trying("20d10", "lambda pool: f'{pool.sets[0]} alike'"))
+    assert odds["2 alike"] == Fraction(factorial(20), 2**10 * 10**20)
     assert sum(odds.values()) == 1
 
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate, pairwise, product
-from math import comb, prod
+from math import comb, factorial, perm, prod
 from typing import NamedTuple
 
 from rollbook_domain.kernel.dice.expression import Dice, Expression, Pool, Throw, evaluate
@@ -15,17 +15,20 @@ from rollbook_domain.kernel.model.errors import PackError
 
 # It is given a `RolledPool` for each pool of the expression.
 Sort = Callable[..., str]
-# The first and the last of some faces, and how many dice show one of them.
-_Band = tuple[int, int, int]
+# How many dice show each face that any shows, from the most down.
+_Sets = tuple[int, ...]
+# The first and the last of some faces, how many dice show one of them, and their sets if known.
+_Band = tuple[int, int, int, _Sets]
 # A pool as far as it is known: the bands that have any dice, from the lowest up.
 _Bands = tuple[_Band, ...]
 
-# Of a budget's steps, for each time that the function is called. That allows about 100,000 calls.
+# Of a budget's steps, for each time that the function is called. That allows 100,000 calls.
 _CALL = 10
 
 
 class _Finer(BaseException):
-    """An answer needs a band to be cut before each of these faces. No rule should catch it."""
+    """An answer needs a band to be cut before each of these faces, or with none, needs its sets.
+    No rule should catch it."""
 
     def __init__(self, place: int, first: int, cuts: Sequence[int]) -> None:
         self.place, self.first, self.cuts = place, first, cuts
@@ -43,12 +46,12 @@ class RolledPool:
 
     @property
     def size(self) -> int:
-        return sum([count for _, _, count in self._bands])
+        return sum([band[2] for band in self._bands])
 
     def between(self, low: int, high: int) -> int:
         """How many dice show from `low` to `high`."""
         low, high, found = low + self._shift, high + self._shift, 0
-        for first, last, count in self._bands:
+        for first, last, count, _ in self._bands:
             if low <= first and last <= high:
                 found += count
             elif max(low, first) <= min(high, last):
@@ -66,14 +69,14 @@ class RolledPool:
 
     @property
     def highest(self) -> int:
-        first, last, _ = self._bands[-1]
+        first, last, _, _ = self._bands[-1]
         if first < last:
             raise _Finer(self._place, first, [last])
         return last - self._shift
 
     @property
     def lowest(self) -> int:
-        first, last, _ = self._bands[0]
+        first, last, _, _ = self._bands[0]
         if first < last:
             raise _Finer(self._place, first, [first + 1])
         return first - self._shift
@@ -82,11 +85,24 @@ class RolledPool:
     def faces(self) -> tuple[int, ...]:
         """From the lowest up."""
         faces: list[int] = []
-        for first, last, count in self._bands:
+        for first, last, count, _ in self._bands:
             if first < last:
                 raise _Finer(self._place, first, range(first + 1, last + 1))
             faces += [first - self._shift] * count
         return tuple(faces)
+
+    @property
+    def sets(self) -> tuple[int, ...]:
+        """How many dice match one another, from the most down: (3, 2) is a full house."""
+        # Only where all faces are equally likely, and all dice count, can sets do without faces.
+        if self._dice.keep or self._dice.reroll:
+            return tuple(sorted(Counter(self.faces).values(), reverse=True))
+        found: list[int] = []
+        for first, last, count, sets in self._bands:
+            if first < last and not sets:
+                raise _Finer(self._place, first, ())
+            found += sets or [count]
+        return tuple(sorted(found, reverse=True))
 
     @property
     def total(self) -> int:
@@ -99,10 +115,10 @@ class RolledPool:
 
 
 def _kept(dice: Dice, bands: _Bands) -> _Bands:
-    left, found = dice.counted(sum([count for _, _, count in bands])), []
-    for first, last, count in bands[:: -1 if dice.keep and dice.keep.favours_high else 1]:
+    left, found = dice.counted(sum([band[2] for band in bands])), []
+    for first, last, count, _ in bands[:: -1 if dice.keep and dice.keep.favours_high else 1]:
         if left > 0:
-            found.append((first, last, min(count, left)))
+            found.append((first, last, min(count, left), ()))
         left -= count
     return tuple(sorted(found))
 
@@ -119,7 +135,7 @@ def outcome_of(sort: Sort, expression: Expression, thrown: Throw) -> str:
     terms = [term for term in thrown.working if isinstance(term, Pool)]
     for place, (dice, term) in enumerate(zip(expression.pools, terms, strict=True)):
         shown = sorted(Counter([thrown.faces[index] for index in term.use]).items())
-        pools.append(RolledPool(dice, tuple([(face, face, n) for face, n in shown]), place))
+        pools.append(RolledPool(dice, tuple([(face, face, n, ()) for face, n in shown]), place))
     return str(_named(sort, pools))
 
 
@@ -164,9 +180,9 @@ def chances_of(
 
 def _starts(dice: Dice, die: Ways, runs: Ways) -> list[tuple[_Bands, int]]:
     """A pool of which only the number of explosions is known. Each of those is one top face."""
-    plain, top = (min(die.of), max(die.of), dice.count), dice.sides
+    plain, top = (min(die.of), max(die.of), dice.count, ()), dice.sides
     return [
-        ((plain, (top, top, extra)) if extra else (plain,), ways * die.total**dice.count)
+        ((plain, (top, top, extra, ())) if extra else (plain,), ways * die.total**dice.count)
         for extra, ways in runs.of.items()
     ]
 
@@ -177,22 +193,33 @@ def _value(expression: Expression, pools: Sequence[RolledPool]) -> int:
 
 
 def _cut(fall: _Fall, finer: _Finer, up_to: list[int], budget: Budget, bits: int) -> list[_Fall]:
-    """The same falls, told apart by how the dice of one band are shared among its parts."""
+    """The same falls, told apart by more that is known of one band."""
     bands = fall.pools[finer.place]
     at = [band[0] for band in bands].index(finer.first)
-    first, last, count = bands[at]
-    parts = [
-        (low, end - 1, ways)
-        for low, end in pairwise([first, *finer.cuts, last + 1])
-        if (ways := up_to[end - 1] - up_to[low - 1])
-    ]
-    budget.spend(_CALL * comb(count + len(parts) - 1, count), bits)
-    others = fall.ways // (up_to[last] - up_to[first - 1]) ** count
-    before, after = fall.pools[: finer.place], fall.pools[finer.place + 1 :]
-    return [
-        _Fall((*before, bands[:at] + shared + bands[at + 1 :], *after), others * ways)
-        for shared, ways in _shares(parts, count)
-    ]
+    first, last, count, sets = bands[at]
+    if sets:
+        whole, found = _ways_to(bands[at]), _shared_sets(bands[at], finer.cuts[0])
+    elif not finer.cuts:
+        whole = (last - first + 1) ** count
+        matched = ((first, last, count, each) for each in _all_sets(count, last - first + 1))
+        found = (((band,), _ways_to(band)) for band in matched)
+    else:
+        parts = [
+            (low, end - 1, ways)
+            for low, end in pairwise([first, *finer.cuts, last + 1])
+            if (ways := up_to[end - 1] - up_to[low - 1])
+        ]
+        # Paid for first, so that far too many are refused at once.
+        budget.spend(_CALL * comb(count + len(parts) - 1, count), bits)
+        whole, found = (up_to[last] - up_to[first - 1]) ** count, _shares(parts, count)
+    before, after, falls = fall.pools[: finer.place], fall.pools[finer.place + 1 :], []
+    for shared, ways in found:
+        if sets or not finer.cuts:
+            budget.spend(_CALL + count, bits)
+        if ways:
+            pool = bands[:at] + shared + bands[at + 1 :]
+            falls.append(_Fall((*before, pool, *after), fall.ways // whole * ways))
+    return falls
 
 
 def _shares(parts: list[tuple[int, int, int]], count: int) -> Iterator[tuple[_Bands, int]]:
@@ -202,7 +229,38 @@ def _shares(parts: list[tuple[int, int, int]], count: int) -> Iterator[tuple[_Ba
         shared, ways, start, left = waiting.pop()
         for at in range(start, len(parts)):
             low, high, each = parts[at]
-            yield (*shared, (low, high, left)), ways * each**left
+            yield (*shared, (low, high, left, ())), ways * each**left
             for some in range(1, left if at + 1 < len(parts) else 1):
                 more = ways * comb(left, some) * each**some
-                waiting.append(((*shared, (low, high, some)), more, at + 1, left - some))
+                waiting.append(((*shared, (low, high, some, ())), more, at + 1, left - some))
+
+
+def _all_sets(count: int, faces: int) -> Iterator[_Sets]:
+    waiting: list[tuple[_Sets, int]] = [((), count)]
+    while waiting:
+        sets, left = waiting.pop()
+        if not left:
+            yield sets
+            continue
+        # The next is no larger than the last, and large enough for the faces that are left.
+        least = -(-left // (faces - len(sets)))
+        waiting += [((*sets, n), left - n) for n in range(least, min([left, *sets[-1:]]) + 1)]
+
+
+def _ways_to(band: _Band) -> int:
+    """Which dice are in each set, times which face each set shows."""
+    first, last, count, sets = band
+    alike = prod(map(factorial, [*sets, *Counter(sets).values()]))
+    return factorial(count) * perm(last - first + 1, len(sets)) // alike
+
+
+def _shared_sets(band: _Band, cut: int) -> Iterator[tuple[_Bands, int]]:
+    """Each sharing of a band's sets between its faces below the cut and the others."""
+    first, last, count, sets = band
+    sizes = Counter(sets)
+    for taken in product(*[range(many + 1) for many in sizes.values()]):
+        below = Counter(dict(zip(sizes, taken, strict=True)))
+        lower, upper = tuple(below.elements()), tuple((sizes - below).elements())
+        low, high = (first, cut - 1, sum(lower), lower), (cut, last, sum(upper), upper)
+        ways = comb(count, sum(lower)) * _ways_to(low) * _ways_to(high)
+        yield tuple([each for each in (low, high) if each[2]]), ways

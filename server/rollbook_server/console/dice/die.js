@@ -51,7 +51,7 @@ export function die(sides, face, spurned, succeeds) {
   const shown = sides === "F" && face ? FATE_FACES[face - 1] : String(face ?? sides);
   const pips = sides === 6 ? PIPS[(face ?? 6) - 1] : undefined;
   const name = face === undefined ? `d${sides}` : `d${sides} showing ${shown}`;
-  const kind = spurned ? "spurned" : succeeds === undefined ? "" : succeeds ? "hit" : "miss";
+  const kind = spurned ? "spurned" : succeeds === undefined ? "" : succeeds ? "reaches" : "falls-short";
   const told = [name, spurned ?? (succeeds && "a success")].filter(Boolean).join(", ");
   const size = sides === "F" ? 24 : Math.min(15, 36 / shown.length);
   return h("svg.die",

@@ -18,16 +18,17 @@ function wordsIn(text) {
   return words.flatMap((word) => (/^0*[-−+][-−+0]*$/.test(word) ? [...word] : word));
 }
 
-/** @param {string} word @returns {number} */
+/** A sign stays one, so that the server takes it for no other die. @param {string} word */
 function faceOf(word) {
-  if (/^[-−+]/.test(word)) return word[0] === "+" ? 1 : -1;
+  if (/^[-−+]/.test(word)) return word[0] === "+" ? "+" : "−";
   return word === "00" ? 100 : Number(word);
 }
 
 /** @param {string} word @param {{most: number, isFate: boolean}} die */
 function fits(word, { most, isFate }) {
   const face = faceOf(word);
-  return isFate ? Math.abs(face) <= 1 : /^\d/.test(word) && face >= 1 && face <= most;
+  if (typeof face === "string") return isFate;
+  return isFate ? face <= 1 : face >= 1 && face <= most;
 }
 
 /** Each die that a preview says will be rolled. @param {Preview | undefined} preview */
@@ -84,7 +85,7 @@ export class RealDice {
     const enter = (/** @type {string} */ text) => this.#enter(index, text);
     if (!isFate) return input(word, enter, { inputmode: "numeric", placeholder: `1 to ${most}` });
     // A phone's number pad has no signs.
-    const chosen = FACE.test(word) ? (FATE_FACES[faceOf(word) + 1] ?? "") : "";
+    const chosen = FACE.test(word) ? `${faceOf(word)}`.replace(/^1$/, "+") : "";
     return select(["", ...FATE_FACES].map((face) => [face, face]), chosen, enter);
   }
 

@@ -68,12 +68,12 @@
  * @property {string} id
  * @property {string} type
  * @property {Json} args
- * @property {{dice?: number[], expect?: number, question?: string}} extras
+ * @property {{dice?: (number | string)[], expect?: number, question?: string}} extras
  * @property {string} words
  * @property {number} time
  *
  * @typedef {object} Giving
- * @property {number[]} [dice]
+ * @property {(number | string)[]} [dice]
  * @property {number} [expect]
  * @property {Question[]} [asked] the questions that were open when its form was opened
  * @property {() => boolean} [watched] whether its form is still there to show a refusal
