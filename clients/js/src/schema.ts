@@ -143,7 +143,7 @@ export interface AnswerCall {
   call?: string | null;
 }
 /**
- * Takes damage off S.D.C. and then off hit points, or with `direct` off hit points alone. `amount` is a number or dice, which are rolled once for all the targets. Dice with a term, as in `1d6*Level`, are rolled for each.
+ * Takes damage off hit points, once any protection that the game gives is used up. `amount` is a number or dice, which are rolled once for all the targets. Dice with a term, as in `1d6*Level`, are rolled for each.
  */
 export interface ApplyDamage {
   target?: string | null;
@@ -312,25 +312,14 @@ export interface Correct {
   faces?: (number | ("+" | "-" | "0" | "−"))[] | null;
 }
 /**
- * Adds a character or an object. An attribute that is left out is 10, or with `roll_attributes` is rolled. Hit points that are left out are P.E. + 1d6; an object has none. `hp` or `sdc` written as "12/20" is 12 out of 20. `copies` makes that many, as `goblin-1`, `goblin-2` and so on from the last that the table has seen, each with its own rolls. Hidden copies get letters in their ids, and their numbers when they come into sight. With the option `players_keep_sheets`, a player may make their own.
+ * Adds a character. An attribute that is left out has the game's usual score, or with `roll_attributes` is rolled. Hit points that are left out are the game's usual ones too. A pool such as `hp`, written as "12/20", is 12 out of 20. `copies` makes that many, as `goblin-1`, `goblin-2` and so on from the last that the table has seen, each with its own rolls. Hidden copies get letters in their ids, and their numbers when they come into sight. With the option `players_keep_sheets`, a player may make their own.
  */
 export interface CreateCharacter {
   character: string;
   name: string;
   owner?: string | null;
   attributes?: {
-    iq?: number;
-    luck?: number;
-    ma?: number;
-    me?: number;
-    pb?: number;
-    pe?: number;
-    per?: number;
-    power?: number;
-    pp?: number;
-    ps?: number;
-    spd?: number;
-    stress?: number;
+    [k: string]: number;
   };
   hp?: number | string | null;
   sdc?: number | string;
@@ -547,18 +536,7 @@ export interface DefineTemplate {
   name: string;
   owner?: string | null;
   attributes?: {
-    iq?: number;
-    luck?: number;
-    ma?: number;
-    me?: number;
-    pb?: number;
-    pe?: number;
-    per?: number;
-    power?: number;
-    pp?: number;
-    ps?: number;
-    spd?: number;
-    stress?: number;
+    [k: string]: number;
   };
   hp?: number | string | null;
   sdc?: number | string;
@@ -627,24 +605,13 @@ export interface DestroyPower {
  */
 export interface DropProposal {}
 /**
- * Changes the parts of a sheet that are given. Attributes, skills and spells are merged into the old ones, and null removes a skill, a spell, notes or the default defence. A lower maximum cuts its pool down; a higher one does not fill it. `by` then changes numbers by amounts or by dice, as a new level does. Status follows the new numbers, but the dead stay dead.
+ * Changes the parts of a sheet that are given. Attributes and other lists are merged into the old ones, and null removes an entry, such as a skill, or the notes. A lower maximum cuts its pool down; a higher one does not fill it. `by` then changes numbers by amounts or by dice, as a new level does. Status follows the new numbers, but the dead stay dead.
  */
 export interface EditCharacter {
   character: string;
   name?: string | null;
   attributes?: {
-    iq?: number;
-    luck?: number;
-    ma?: number;
-    me?: number;
-    pb?: number;
-    pe?: number;
-    per?: number;
-    power?: number;
-    pp?: number;
-    ps?: number;
-    spd?: number;
-    stress?: number;
+    [k: string]: number;
   };
   hp?: number | null;
   max_hp?: number | null;
@@ -670,18 +637,7 @@ export interface Gains {
   max_sdc?: number | string | null;
   max_power_points?: number | string | null;
   attributes?: {
-    iq?: number | string;
-    luck?: number | string;
-    ma?: number | string;
-    me?: number | string;
-    pb?: number | string;
-    pe?: number | string;
-    per?: number | string;
-    power?: number | string;
-    pp?: number | string;
-    ps?: number | string;
-    spd?: number | string;
-    stress?: number | string;
+    [k: string]: number | string;
   };
   skills?: {
     [k: string]: number | string;
@@ -803,7 +759,7 @@ export interface HandOverCharacter {
   owner?: string | null;
 }
 /**
- * Restores hit points, S.D.C. or both, up to the maximum. Each is a number or dice. It ends a coma once hit points are above 0, and does nothing for the dead.
+ * Restores what damage took, by a number or by dice, up to the maximum. One who has fallen gets up once hit points are above 0. It does nothing for the dead.
  */
 export interface Heal {
   target?: string | null;
@@ -968,7 +924,7 @@ export interface PassItem {
   count?: number;
 }
 /**
- * Moves the clock on by the sum of `days`, `hours`, and `minutes` or `seconds`. The knocked-out wake, conditions do their damage or healing and end, comas kill, and those who are `resting` regain power points, and heal if the options say so.
+ * Moves the clock on by the sum of `days`, `hours`, and `minutes` or `seconds`. The knocked-out wake, conditions do their damage or healing and end, the game's timers run out, and those who are `resting` recover as the game and its options say.
  */
 export interface PassTime {
   minutes?: number | null;
@@ -1194,7 +1150,7 @@ export interface SaveAttack {
   effect?: Effect | null;
 }
 /**
- * Gives a condition for some `minutes` or `seconds`, or until it is cleared. While it lasts, its `modifiers` enter the bearer's rolls, its extra `sdc` takes damage first, and it does its `damage_each_round`, which may be `direct`, or its `heal_each_round`. Dice are rolled once, now. One who is `helpless` neither acts nor defends, and one who is `afraid` cannot defend against the next attack. A condition that is already there keeps whichever of those are left out, but for its time.
+ * Gives a condition for some `minutes` or `seconds`, or until it is cleared. While it lasts, it does its `damage_each_round` or its `heal_each_round`, and anything else that it carries counts. Dice are rolled once, now. One who is `helpless` neither acts nor defends. A condition that is already there keeps whichever of those are left out, but for its time.
  */
 export interface SetCondition {
   target?: string | null;
@@ -1284,7 +1240,7 @@ export interface SetOptions {
   witnesses?: ("off" | "required" | "when_present") | null;
 }
 /**
- * Wakes, revives, knocks out for some `minutes`, or kills. One who is brought back from a coma or from death has 1 hit point, and a mended object 1 S.D.C.
+ * Wakes, revives, knocks out for some `minutes`, or kills. One who is brought back has at least 1 hit point, and a mended object at least 1 point.
  */
 export interface SetStatus {
   target?: string | null;
@@ -1966,7 +1922,7 @@ export interface CharacterSeen {
   name: string;
   owner: string | null;
   object: boolean;
-  status: "coma" | "dead" | "ok" | "unconscious";
+  status: "coma" | "dead" | "dying" | "ok" | "unconscious";
   conditions: {
     [k: string]: number | null;
   };
@@ -1975,6 +1931,7 @@ export interface CharacterSeen {
 }
 export interface CharacterCreated {
   sheet: Character;
+  hp_only?: boolean;
 }
 export interface Character {
   id: string;
@@ -1992,7 +1949,7 @@ export interface Character {
   power_points: number;
   max_power_points: number;
   rested: number;
-  status: "coma" | "dead" | "ok" | "unconscious";
+  status: "coma" | "dead" | "dying" | "ok" | "unconscious";
   wakes_at: number | null;
   coma_since: number | null;
   conditions: {
@@ -2037,6 +1994,9 @@ export interface Character {
   };
   helpless: string[];
   borrower: string | null;
+  scores: {
+    [k: string]: number;
+  };
 }
 export interface Attributes {
   iq: number;
@@ -2184,7 +2144,7 @@ export interface SheetChanges {
   power_points?: number;
   max_power_points?: number;
   rested?: number;
-  status?: "coma" | "dead" | "ok" | "unconscious";
+  status?: "coma" | "dead" | "dying" | "ok" | "unconscious";
   wakes_at?: number | null;
   coma_since?: number | null;
   actions?: number;
@@ -2200,6 +2160,9 @@ export interface SheetChanges {
   };
   modifiers?: {
     [k: string]: SentStandingModifier | null;
+  };
+  scores?: {
+    [k: string]: number | null;
   };
 }
 export interface Edit {
@@ -2231,30 +2194,32 @@ export interface Damaged {
   name: string;
   hp: number | null;
   sdc: number;
-  status: "coma" | "dead" | "ok" | "unconscious";
+  status: "coma" | "dead" | "dying" | "ok" | "unconscious";
   coma_since: number | null;
   amount: number;
   direct: boolean;
   extra_sdc: {
     [k: string]: number;
   };
+  hp_only?: boolean;
 }
 export interface Healed {
   character: string;
   name: string;
   hp: number | null;
   sdc: number;
-  status: "coma" | "dead" | "ok" | "unconscious";
+  status: "coma" | "dead" | "dying" | "ok" | "unconscious";
   coma_since: number | null;
   hp_gained: number;
   sdc_gained: number;
+  hp_only?: boolean;
 }
 export interface ComaEnded {
   character: string;
   name: string;
   hp: number | null;
   sdc: number;
-  status: "coma" | "dead" | "ok" | "unconscious";
+  status: "coma" | "dead" | "dying" | "ok" | "unconscious";
   coma_since: number | null;
 }
 export interface PowerPointsSpent {
@@ -2278,7 +2243,7 @@ export interface KnockedOut {
   name: string;
   minutes: number;
   wakes_at: number;
-  status: "coma" | "dead" | "ok" | "unconscious";
+  status: "coma" | "dead" | "dying" | "ok" | "unconscious";
 }
 export interface ConditionSet {
   character: string;
@@ -2327,7 +2292,7 @@ export interface TimePassed {
 export interface Passing {
   character: string;
   name: string;
-  status: ("coma" | "dead" | "ok" | "unconscious") | null;
+  status: ("coma" | "dead" | "dying" | "ok" | "unconscious") | null;
   conditions_ended: string[];
   knockout_over: boolean;
   rest: Rest | null;
@@ -2374,7 +2339,7 @@ export interface CharacterRevealed {
   name: string;
   owner: string | null;
   object: boolean;
-  status: "coma" | "dead" | "ok" | "unconscious";
+  status: "coma" | "dead" | "dying" | "ok" | "unconscious";
   conditions: {
     [k: string]: number | null;
   };
@@ -3115,6 +3080,7 @@ export interface View {
   gm_notes: {
     [k: string]: string;
   };
+  sheet_rules: SheetRulesView | null;
   items: {
     [k: string]: DefinedItem;
   };
@@ -3157,7 +3123,7 @@ export interface CharacterView {
   hidden: boolean;
   veiled: boolean;
   object: boolean;
-  status: "coma" | "dead" | "ok" | "unconscious";
+  status: "coma" | "dead" | "dying" | "ok" | "unconscious";
   conditions: string[];
   helpless?: string[];
   condition_ends?: {
@@ -3172,7 +3138,9 @@ export interface CharacterView {
   power_points?: number;
   max_power_points?: number;
   psychic?: "major" | "master" | "minor" | "none";
-  attributes?: Attributes;
+  attributes?: {
+    [k: string]: number;
+  };
   derived?: Derived;
   skills?: {
     [k: string]: number;
@@ -3203,6 +3171,9 @@ export interface CharacterView {
     [k: string]: ConditionEffect;
   };
   borrower?: string;
+  attribute_bonuses?: {
+    [k: string]: number;
+  };
 }
 export interface Derived {
   iq: number;
@@ -3224,6 +3195,18 @@ export interface Bonuses {
   coma: number;
   poison: number;
   charm: number;
+}
+export interface SheetRulesView {
+  attributes: AttributeView[];
+  hit_points: string;
+}
+export interface AttributeView {
+  key: string;
+  label: string;
+  default: number;
+  least: number;
+  most: number;
+  dice: string | null;
 }
 export interface EncounterView {
   order: string[];

@@ -82,7 +82,7 @@ class AppShutOut(TypedDict):
 
 
 class ApplyDamage(TypedDict):
-    """Takes damage off S.D.C. and then off hit points, or with `direct` off hit points alone. `amount` is a number or dice, which are rolled once for all the targets. Dice with a term, as in `1d6*Level`, are rolled for each."""
+    """Takes damage off hit points, once any protection that the game gives is used up. `amount` is a number or dice, which are rolled once for all the targets. Dice with a term, as in `1d6*Level`, are rolled for each."""
 
     target: NotRequired[str | None]
     targets: NotRequired[Sequence[str]]
@@ -129,6 +129,15 @@ class AttackView(TypedDict):
     critical: bool
     ranged: bool
     location: str | None
+
+
+class AttributeView(TypedDict):
+    key: str
+    label: str
+    default: int
+    least: int
+    most: int
+    dice: str | None
 
 
 class Attributes(TypedDict):
@@ -288,7 +297,7 @@ class CharacterRevealed(TypedDict):
     name: str
     owner: str | None
     object: bool
-    status: Literal["coma", "dead", "ok", "unconscious"]
+    status: Literal["coma", "dead", "dying", "ok", "unconscious"]
     conditions: Mapping[str, int | None]
     borrower: str | None
     helpless: Sequence[str]
@@ -299,7 +308,7 @@ class CharacterSeen(TypedDict):
     name: str
     owner: str | None
     object: bool
-    status: Literal["coma", "dead", "ok", "unconscious"]
+    status: Literal["coma", "dead", "dying", "ok", "unconscious"]
     conditions: Mapping[str, int | None]
     borrower: str | None
     helpless: Sequence[str]
@@ -360,7 +369,7 @@ class ComaEnded(TypedDict):
     name: str
     hp: int | None
     sdc: int
-    status: Literal["coma", "dead", "ok", "unconscious"]
+    status: Literal["coma", "dead", "dying", "ok", "unconscious"]
     coma_since: int | None
 
 
@@ -581,11 +590,12 @@ class Damaged(TypedDict):
     name: str
     hp: int | None
     sdc: int
-    status: Literal["coma", "dead", "ok", "unconscious"]
+    status: Literal["coma", "dead", "dying", "ok", "unconscious"]
     coma_since: int | None
     amount: int
     direct: bool
     extra_sdc: Mapping[str, int]
+    hp_only: NotRequired[bool]
 
 
 class DealNotice(TypedDict):
@@ -970,14 +980,7 @@ class Gains(TypedDict):
     max_hp: NotRequired[int | str | None]
     max_sdc: NotRequired[int | str | None]
     max_power_points: NotRequired[int | str | None]
-    attributes: NotRequired[
-        Mapping[
-            Literal[
-                "iq", "luck", "ma", "me", "pb", "pe", "per", "power", "pp", "ps", "spd", "stress"
-            ],
-            int | str,
-        ]
-    ]
+    attributes: NotRequired[Mapping[str, int | str]]
     skills: NotRequired[Mapping[str, int | str]]
     spells: NotRequired[Mapping[str, int | str]]
     counters: NotRequired[Mapping[str, int | str]]
@@ -1020,7 +1023,7 @@ class HandedOver(TypedDict):
 
 
 class Heal(TypedDict):
-    """Restores hit points, S.D.C. or both, up to the maximum. Each is a number or dice. It ends a coma once hit points are above 0, and does nothing for the dead."""
+    """Restores what damage took, by a number or by dice, up to the maximum. One who has fallen gets up once hit points are above 0. It does nothing for the dead."""
 
     target: NotRequired[str | None]
     targets: NotRequired[Sequence[str]]
@@ -1033,10 +1036,11 @@ class Healed(TypedDict):
     name: str
     hp: int | None
     sdc: int
-    status: Literal["coma", "dead", "ok", "unconscious"]
+    status: Literal["coma", "dead", "dying", "ok", "unconscious"]
     coma_since: int | None
     hp_gained: int
     sdc_gained: int
+    hp_only: NotRequired[bool]
 
 
 class HiddenSpellsSet(TypedDict):
@@ -1131,7 +1135,7 @@ class KnockedOut(TypedDict):
     name: str
     minutes: int
     wakes_at: int
-    status: Literal["coma", "dead", "ok", "unconscious"]
+    status: Literal["coma", "dead", "dying", "ok", "unconscious"]
 
 
 class LeaveEncounter(TypedDict):
@@ -1398,7 +1402,7 @@ class PassItem(TypedDict):
 
 
 class PassTime(TypedDict):
-    """Moves the clock on by the sum of `days`, `hours`, and `minutes` or `seconds`. The knocked-out wake, conditions do their damage or healing and end, comas kill, and those who are `resting` regain power points, and heal if the options say so."""
+    """Moves the clock on by the sum of `days`, `hours`, and `minutes` or `seconds`. The knocked-out wake, conditions do their damage or healing and end, the game's timers run out, and those who are `resting` recover as the game and its options say."""
 
     minutes: NotRequired[int | None]
     seconds: NotRequired[int | None]
@@ -2014,7 +2018,7 @@ class SetAside(TypedDict):
 
 
 class SetCondition(TypedDict):
-    """Gives a condition for some `minutes` or `seconds`, or until it is cleared. While it lasts, its `modifiers` enter the bearer's rolls, its extra `sdc` takes damage first, and it does its `damage_each_round`, which may be `direct`, or its `heal_each_round`. Dice are rolled once, now. One who is `helpless` neither acts nor defends, and one who is `afraid` cannot defend against the next attack. A condition that is already there keeps whichever of those are left out, but for its time."""
+    """Gives a condition for some `minutes` or `seconds`, or until it is cleared. While it lasts, it does its `damage_each_round` or its `heal_each_round`, and anything else that it carries counts. Dice are rolled once, now. One who is `helpless` neither acts nor defends. A condition that is already there keeps whichever of those are left out, but for its time."""
 
     target: NotRequired[str | None]
     targets: NotRequired[Sequence[str]]
@@ -2106,7 +2110,7 @@ class SetOptions(TypedDict):
 
 
 class SetStatus(TypedDict):
-    """Wakes, revives, knocks out for some `minutes`, or kills. One who is brought back from a coma or from death has 1 hit point, and a mended object 1 S.D.C."""
+    """Wakes, revives, knocks out for some `minutes`, or kills. One who is brought back has at least 1 hit point, and a mended object at least 1 point."""
 
     target: NotRequired[str | None]
     targets: NotRequired[Sequence[str]]
@@ -2162,6 +2166,11 @@ class Settings(TypedDict):
 
 class ShareLog(TypedDict):
     """Lets every player export the log up to here with nothing sealed: whispers, secret rolls and all that is hidden. No undo takes it back, and it is refused while hands are secret."""
+
+
+class SheetRulesView(TypedDict):
+    attributes: Sequence[AttributeView]
+    hit_points: str
 
 
 class ShownBefore(TypedDict):
@@ -2659,18 +2668,11 @@ class DiceUsed(TypedDict):
 
 
 class EditCharacter(TypedDict):
-    """Changes the parts of a sheet that are given. Attributes, skills and spells are merged into the old ones, and null removes a skill, a spell, notes or the default defence. A lower maximum cuts its pool down; a higher one does not fill it. `by` then changes numbers by amounts or by dice, as a new level does. Status follows the new numbers, but the dead stay dead."""
+    """Changes the parts of a sheet that are given. Attributes and other lists are merged into the old ones, and null removes an entry, such as a skill, or the notes. A lower maximum cuts its pool down; a higher one does not fill it. `by` then changes numbers by amounts or by dice, as a new level does. Status follows the new numbers, but the dead stay dead."""
 
     character: str
     name: NotRequired[str | None]
-    attributes: NotRequired[
-        Mapping[
-            Literal[
-                "iq", "luck", "ma", "me", "pb", "pe", "per", "power", "pp", "ps", "spd", "stress"
-            ],
-            int,
-        ]
-    ]
+    attributes: NotRequired[Mapping[str, int]]
     hp: NotRequired[int | None]
     max_hp: NotRequired[int | None]
     sdc: NotRequired[int | None]
@@ -2755,7 +2757,7 @@ class OrderSet(TypedDict):
 class Passing(TypedDict):
     character: str
     name: str
-    status: Literal["coma", "dead", "ok", "unconscious"] | None
+    status: Literal["coma", "dead", "dying", "ok", "unconscious"] | None
     conditions_ended: Sequence[str]
     knockout_over: bool
     rest: Rest | None
@@ -2840,7 +2842,7 @@ class SheetChanges(TypedDict):
     power_points: NotRequired[int]
     max_power_points: NotRequired[int]
     rested: NotRequired[int]
-    status: NotRequired[Literal["coma", "dead", "ok", "unconscious"]]
+    status: NotRequired[Literal["coma", "dead", "dying", "ok", "unconscious"]]
     wakes_at: NotRequired[int | None]
     coma_since: NotRequired[int | None]
     actions: NotRequired[int]
@@ -2849,6 +2851,7 @@ class SheetChanges(TypedDict):
     spells: NotRequired[Mapping[str, int | None]]
     attacks: NotRequired[Mapping[str, SentSavedAttack | None]]
     modifiers: NotRequired[Mapping[str, SentStandingModifier | None]]
+    scores: NotRequired[Mapping[str, int | None]]
 
 
 class Spell(TypedDict):
@@ -2944,7 +2947,7 @@ class Character(TypedDict):
     power_points: int
     max_power_points: int
     rested: int
-    status: Literal["coma", "dead", "ok", "unconscious"]
+    status: Literal["coma", "dead", "dying", "ok", "unconscious"]
     wakes_at: int | None
     coma_since: int | None
     conditions: Mapping[str, int | None]
@@ -2967,10 +2970,12 @@ class Character(TypedDict):
     condition_effects: Mapping[str, ConditionEffect]
     helpless: Sequence[str]
     borrower: str | None
+    scores: Mapping[str, int]
 
 
 class CharacterCreated(TypedDict):
     sheet: Character
+    hp_only: NotRequired[bool]
 
 
 class CharacterView(TypedDict):
@@ -2979,7 +2984,7 @@ class CharacterView(TypedDict):
     hidden: bool
     veiled: bool
     object: bool
-    status: Literal["coma", "dead", "ok", "unconscious"]
+    status: Literal["coma", "dead", "dying", "ok", "unconscious"]
     conditions: Sequence[str]
     helpless: NotRequired[Sequence[str]]
     condition_ends: NotRequired[Mapping[str, int | None]]
@@ -2992,7 +2997,7 @@ class CharacterView(TypedDict):
     power_points: NotRequired[int]
     max_power_points: NotRequired[int]
     psychic: NotRequired[Literal["major", "master", "minor", "none"]]
-    attributes: NotRequired[Attributes]
+    attributes: NotRequired[Mapping[str, int]]
     derived: NotRequired[Derived]
     skills: NotRequired[Mapping[str, int]]
     spells: NotRequired[Mapping[str, int]]
@@ -3007,22 +3012,16 @@ class CharacterView(TypedDict):
     condition_turns: NotRequired[Mapping[str, Turn]]
     condition_effects: NotRequired[Mapping[str, ConditionEffect]]
     borrower: NotRequired[str]
+    attribute_bonuses: NotRequired[Mapping[str, int]]
 
 
 class CreateCharacter(TypedDict):
-    """Adds a character or an object. An attribute that is left out is 10, or with `roll_attributes` is rolled. Hit points that are left out are P.E. + 1d6; an object has none. `hp` or `sdc` written as "12/20" is 12 out of 20. `copies` makes that many, as `goblin-1`, `goblin-2` and so on from the last that the table has seen, each with its own rolls. Hidden copies get letters in their ids, and their numbers when they come into sight. With the option `players_keep_sheets`, a player may make their own."""
+    """Adds a character. An attribute that is left out has the game's usual score, or with `roll_attributes` is rolled. Hit points that are left out are the game's usual ones too. A pool such as `hp`, written as "12/20", is 12 out of 20. `copies` makes that many, as `goblin-1`, `goblin-2` and so on from the last that the table has seen, each with its own rolls. Hidden copies get letters in their ids, and their numbers when they come into sight. With the option `players_keep_sheets`, a player may make their own."""
 
     character: str
     name: str
     owner: NotRequired[str | None]
-    attributes: NotRequired[
-        Mapping[
-            Literal[
-                "iq", "luck", "ma", "me", "pb", "pe", "per", "power", "pp", "ps", "spd", "stress"
-            ],
-            int,
-        ]
-    ]
+    attributes: NotRequired[Mapping[str, int]]
     hp: NotRequired[int | str | None]
     sdc: NotRequired[int | str]
     power_points: NotRequired[int]
@@ -3073,14 +3072,7 @@ class DefineTemplate(TypedDict):
     template: str
     name: str
     owner: NotRequired[str | None]
-    attributes: NotRequired[
-        Mapping[
-            Literal[
-                "iq", "luck", "ma", "me", "pb", "pe", "per", "power", "pp", "ps", "spd", "stress"
-            ],
-            int,
-        ]
-    ]
+    attributes: NotRequired[Mapping[str, int]]
     hp: NotRequired[int | str | None]
     sdc: NotRequired[int | str]
     power_points: NotRequired[int]
@@ -3187,6 +3179,7 @@ class View(TypedDict):
     characters: Mapping[str, CharacterView]
     templates: Mapping[str, Mapping[str, Any]]
     gm_notes: Mapping[str, str]
+    sheet_rules: SheetRulesView | None
     items: Mapping[str, DefinedItem]
     spells: Mapping[str, Spell]
     encounter: EncounterView | None
