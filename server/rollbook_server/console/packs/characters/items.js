@@ -85,7 +85,7 @@ export function itemsView(scene) {
   if (items.length === 0 && !define) return null;
   return panel("Item book", [libraryButton(scene), define],
     items.length === 0 && hint("Say once what a potion does. Players read it when they see one carried."),
-    h("ul.tiles", null, items.map((item) => tileView(scene, item))),
+    h("ul.tiles.wordy", null, items.map((item) => tileView(scene, item))),
   );
 }
 

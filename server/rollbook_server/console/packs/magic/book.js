@@ -32,7 +32,7 @@ export function spellsView(scene) {
   if (spells.length === 0 && !define) return null;
   return panel("Spell book", [libraryButton(scene), define],
     spells.length === 0 && hint("Define a spell here, then add it to a sheet."),
-    h("ul.tiles", null,
+    h("ul.tiles.wordy", null,
       spells.map(([id, spell]) =>
         h("li", { key: id },
           h("span.seal", { title: "Cost in power points" }, spell.cost),
