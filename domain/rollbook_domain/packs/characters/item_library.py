@@ -1,6 +1,8 @@
 """The library's items: defining them, and who comes to know of each."""
 
 from collections.abc import Iterable
+from itertools import chain
+from operator import attrgetter
 from typing import Self
 
 from msgspec.structs import replace
@@ -27,7 +29,7 @@ from rollbook_domain.pack import (
 from rollbook_domain.packs.characters.aggregates import SHEETS
 from rollbook_domain.packs.characters.effect import Effect
 from rollbook_domain.packs.characters.effects import check_effect
-from rollbook_domain.packs.characters.item_state import ITEMS, DefinedItem, ItemId, Items
+from rollbook_domain.packs.characters.item_state import ITEMS, DefinedItem, ItemId, Items, spelling
 from rollbook_domain.packs.characters.items import ItemGained, rename
 from rollbook_domain.packs.characters.sheet_events import SheetEvent
 from rollbook_domain.packs.characters.wording import effect_facts
@@ -70,7 +72,7 @@ class ItemShown(GameEvent, frozen=True):
         return {**items, self.item.id: replace(self.item, shown_to=shown_to)}
 
     def shows(self) -> bool:
-        return True
+        return self.member is None
 
     def text(self) -> str:
         return f"{self.item.name} {_told(self.item)}."
@@ -154,14 +156,16 @@ class DefineItem(Definition, frozen=True):
 
     def _check(self, play: Play, new: DefinedItem) -> None:
         check_effect(play, new.effect)
-        spellings = new.spellings
-        for other in play.read(ITEMS).values():
-            if other.id != new.id and spellings & other.spellings:
-                raise Refusal(
-                    "item_exists",
-                    f"A sheet could not tell it from {other.name} ({other.id!r}). Give it another "
-                    "name and id, or use that id to replace that one.",
-                )
+        others = dict(play.read(ITEMS))
+        others.pop(new.id, None)
+        names = chain(others, map(attrgetter("name"), others.values()))
+        if not new.spellings.isdisjoint(map(spelling, names)):
+            other = next(each for each in others.values() if new.spellings & each.spellings)
+            raise Refusal(
+                "item_exists",
+                f"A sheet could not tell it from {other.name} ({other.id!r}). Give it another name "
+                "and id, or use that id to replace that one.",
+            )
 
     @classmethod
     def held(cls, game: Game) -> dict[str, Self]:

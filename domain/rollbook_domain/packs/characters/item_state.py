@@ -1,5 +1,6 @@
 """Items as the GM defines them, and which of them a name on a sheet stands for."""
 
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec.structs import replace
@@ -20,6 +21,8 @@ from rollbook_domain.packs.characters.effect import Effect
 from rollbook_domain.packs.characters.state import Character
 
 ItemId = Annotated[Id, id_of("item")]
+# An import compares each of thousands of items with all the others.
+spelling = lru_cache(maxsize=16_384)(folded)
 
 
 class DefinedItem(Stored, frozen=True):
@@ -34,14 +37,14 @@ class DefinedItem(Stored, frozen=True):
     @property
     def spellings(self) -> set[str]:
         """A sheet may carry it under its name or its id."""
-        return {folded(self.name), folded(self.id)}
+        return {spelling(self.name), spelling(self.id)}
 
     def is_known_to(self, member: Member) -> bool:
         return self.known or member.role == "gm" or member.id in self.shown_to
 
     def on(self, sheet: Character) -> list[str]:
         spellings = self.spellings
-        return [name for name in sheet.items if folded(name) in spellings]
+        return [name for name in sheet.items if spelling(name) in spellings]
 
 
 Items = dict[str, DefinedItem]
