@@ -1,15 +1,16 @@
 """The rules. Each checks everything first, and only then rolls and records."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from msgspec import Meta
 
-from rollbook_domain.pack import GM_ONLY, Command, Note, Play, Refusal, Roll, Target
+from rollbook_domain.pack import GM_ONLY, Command, Game, Note, Play, Refusal, Roll, Target
 from rollbook_domain.packs.characters import (
     Amount,
     ByCharacter,
     Character,
     CharacterId,
+    FromRoster,
     act_as,
     find_character,
     read_amount,
@@ -34,19 +35,33 @@ def lose_sanity(play: Play, sheet: Character, amount: int) -> None:
         play.record(Haunted(sheet.id, sheet.name, mind.haunting, told=True), sheet.sheet_known_to)
 
 
-class SetSanity(Command, frozen=True):
-    """Gives a character this much sanity, which is also the most that they can have."""
+Sanity = Annotated[int, Meta(ge=0, le=99)]
+
+
+class SetSanity(FromRoster, frozen=True):
+    """Gives a character this much sanity. Without `most`, it is also the most that they can
+    have."""
 
     gm_only = True
     edits = True
+    columns = {"sanity": "Sanity", "most": "Max Sanity"}
 
-    character: CharacterId
-    sanity: Annotated[int, Meta(ge=1, le=99)]
+    sanity: Sanity
+    most: Sanity | None = None
+
+    def __post_init__(self) -> None:
+        if not max(self.sanity, 1) <= (self.sanity if self.most is None else self.most):
+            raise ValueError("A mind's most is at least 1, and at least its `sanity`")
+
+    @classmethod
+    def held(cls, game: Game, character: str) -> Self | None:
+        mind = game.read(MINDS).get(character)
+        return cls(character, mind.sanity, mind.most) if mind else None
 
     def decide(self, play: Play) -> None:
-        sheet = find_character(play, self.character)
+        sheet, most = find_character(play, self.character), self.most or self.sanity
         play.require(not sheet.object, "an_object", f"{sheet.name} is an object, and has no mind.")
-        play.record(SanitySet(sheet.id, sheet.name, self.sanity, self.sanity), sheet.sheet_known_to)
+        play.record(SanitySet(sheet.id, sheet.name, self.sanity, most), sheet.sheet_known_to)
 
 
 class FaceHorror(ByCharacter, frozen=True):
@@ -59,7 +74,7 @@ class FaceHorror(ByCharacter, frozen=True):
 
     def decide(self, play: Play) -> None:
         sheet = act_as(play, self.character)
-        mind, loss = mind_of(play, sheet), read_amount(play, self.loss)
+        mind, loss = mind_of(play, sheet), read_amount(play, self.loss, sheet)
         require_fit(play, sheet, "face a horror")
 
         roll = Roll(

@@ -115,9 +115,7 @@ def test_a_new_level_reads_the_sheet_from_before_its_gains(table):
 
 
 def test_a_new_sheets_pools_may_name_attributes_that_are_rolled_with_it(table):
-    fixed = dict.fromkeys(
-        ["iq", "me", "ma", "ps", "pp", "pb", "spd", "per", "luck", "power", "stress"], 10
-    )
+    fixed = {key: 10 for key in table.view(ANA)["characters"]["orc"]["attributes"] if key != "pe"}
     rolled = {"attributes": fixed, "roll_attributes": True, "counters": {"Level": 2}}
     table.when(sheet("imp", hp="PE+1d6*Level", **rolled), dice=[1, 2, 3, 5])
     assert table.character("imp").hp == 16

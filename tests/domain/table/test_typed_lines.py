@@ -70,6 +70,12 @@ def play(table, text, by=ANA, **how):
     return table.when(sent(table, text, by), by=by, question=parsed.question or None, **how)
 
 
+@pytest.mark.parametrize("dice", ["1d6*Level", "1d6xLevel", "Level*2", "d4 + Pick Locks"])
+def test_typed_dice_may_have_terms(dice):
+    line = f"attack goblin 1 with bow for {dice}"
+    assert sent(shared_camp(), line) == hit(target="goblin", damage=dice, using="Bow")
+
+
 def hit(**more):
     return do("Attack", attacker="mira", **more)
 
@@ -338,7 +344,8 @@ def test_every_command_can_be_typed_from_its_schema(name):
     @given(arguments(kind), st.booleans())
     def check(drawn, in_order):
         text = json.dumps(drawn).replace('"host"', '"m1"')
-        args, meant = accepted(table, name, json.loads(text), needed)
+        # NaN and Infinity are no JSON.
+        args, meant = accepted(table, name, json.loads(text, parse_constant=len), needed)
         if meant:
             in_order &= all(type(args[key]) in (str, int) for key in needed)
             bare = needed if in_order else []

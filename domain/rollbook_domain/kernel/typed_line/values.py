@@ -16,10 +16,12 @@ from rollbook_domain.kernel.typed_line.scan import MOST_OFFERED, Doubt, Scan
 from rollbook_domain.kernel.typed_line.words import Names
 
 SIGNED = re.compile(r"[-+−][0-9]{1,18}")
-_DICE_START = re.compile(r"[-+−(@\s]*(?:[0-9]|d[0-9%]|df\b|[\w.]+\s*[-+−*×/].*d[0-9%])", re.I)
+_DICE_START = re.compile(
+    r"[-+−(@\s]*(?:[0-9]|d[0-9%]|df\b|[\w.]+\s*(?:[-+−*×/].*d[0-9%]|[*×]\s*[0-9]))", re.I
+)
 _WHOLE = re.compile(r"[-+−]?[0-9]{1,18}")
 _DECIMAL = re.compile(r"[-+−]?[0-9]{0,18}\.[0-9]{1,18}")
-_TERM = re.compile(r"[-+*/(]\s*[^\W\d_]{2}|[^\W\d_]{2}\s*[-+*/]")
+_TERM = re.compile(r"""(?:[-+−*×/(]|[0-9\s]x)\s*(?:[^\W\d_]{2}|["“])|[^\W\d_]{2}\s*[-+−*×/]""")
 _SIGNS = "+-−*×/÷"
 _AFTER_A_NOTE = 12
 _FILLERS = ("the", "my")
@@ -192,7 +194,7 @@ def _dice(scan: Scan, slot: Slot, at: int) -> Iterator[Found]:
         if end > at + 1:
             last, word = words[end - 2], words[end - 1]
             joined = last.end == word.start or last.text[-1] in _SIGNS or word.text[0] in _SIGNS
-            if not joined and not slot.open_ended:
+            if not (joined or slot.open_ended or _ends_in_a_name(scan, scan.text(at, end))):
                 return
             cost += LOOSE_WORD * bool(SIGNED.fullmatch(word.text)) if joined else _COMMENT_WORD
             # In `for 3 +30` the 30 is a modifier, if one fits: nobody writes 33 like that.
@@ -221,6 +223,16 @@ def mistake_in(scan: Scan, dice: str) -> str | None:
     except Refusal as refusal:
         return refusal.message
     return None
+
+
+def _ends_in_a_name(scan: Scan, dice: str) -> bool:
+    """As `1d6*Caster Level` does."""
+    scan.spend(10 * len(dice))
+    try:
+        named = parse(dice, scan.limits, names=None).named
+    except Refusal:
+        return False
+    return any(" " in each.name and dice.endswith(each.name) for each in named)
 
 
 def has_terms(dice: str) -> bool:

@@ -29,8 +29,13 @@ from rollbook_domain.packs.characters import (
     using_items,
 )
 from rollbook_domain.packs.characters.aggregates import CLOCK, GM_NOTES, SHEETS
-from rollbook_domain.packs.characters.amounts import read_amount, roll_amount
-from rollbook_domain.packs.characters.clock import PassTime, TimePassed, TimePassedUnseen
+from rollbook_domain.packs.characters.amounts import (
+    check_amount,
+    read_amount,
+    roll_amount,
+    settled_amount,
+)
+from rollbook_domain.packs.characters.clock import PassTime, TimePassed, TimePassedUnseen, pass_time
 from rollbook_domain.packs.characters.conditions import (
     ClearCondition,
     ConditionCleared,
@@ -47,9 +52,11 @@ from rollbook_domain.packs.characters.counters import (
     CounterSet,
     RemoveCounter,
     SetCounter,
+    set_counter,
 )
 from rollbook_domain.packs.characters.creation import CharacterCreated, CreateCharacter
-from rollbook_domain.packs.characters.editing import EditCharacter, SetStatus
+from rollbook_domain.packs.characters.dice_terms import read_dice
+from rollbook_domain.packs.characters.editing import EditCharacter, SetStatus, set_status
 from rollbook_domain.packs.characters.edits import LargeSheetEdited, SheetEdited
 from rollbook_domain.packs.characters.effect import Effect, Save
 from rollbook_domain.packs.characters.effects import (
@@ -119,7 +126,7 @@ from rollbook_domain.packs.characters.power_points import (
     PowerPointsAdjusted,
     PowerPointsSpent,
 )
-from rollbook_domain.packs.characters.roster import ImportRoster
+from rollbook_domain.packs.characters.roster import FromRoster, ImportRoster
 from rollbook_domain.packs.characters.rounds import GETS_A_TURN, ROUND_LENGTH, round_length
 from rollbook_domain.packs.characters.secrecy import (
     WHO_KNOWS,
@@ -212,6 +219,7 @@ __all__ = [
     "Fate",
     "FearFaced",
     "ForgetAttack",
+    "FromRoster",
     "GiveItem",
     "GmNotesSet",
     "HandOverCharacter",
@@ -266,18 +274,24 @@ __all__ = [
     "VeilCharacter",
     "act_as",
     "apply_effect",
+    "check_amount",
     "check_effect",
     "find_character",
     "heal",
     "hurt",
     "on_sheet",
+    "pass_time",
     "read_amount",
+    "read_dice",
     "read_effect",
     "require_fit",
     "roll_amount",
     "roll_saves",
     "round_length",
     "set_condition",
+    "set_counter",
+    "set_status",
+    "settled_amount",
     "sheet_rules",
 ]
 

@@ -99,7 +99,8 @@ def check_for_any_scores(play: Play, amount: Amount | None, sheet: Character) ->
         dice = read_dice(play, amount, sheet)
         text = dice.settled
         for score in [each for each in dice.named if not each.kind]:
-            text = text.replace(f"{score.value}[{score.name}]", f"(1d1000)[{score.name}]")
+            for number in (score.value, f"({score.value})"):
+                text = text.replace(f"{number}[{score.name}]", f"(1d1000)[{score.name}]")
         read_amount(play, text)
 
 

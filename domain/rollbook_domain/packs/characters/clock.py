@@ -10,6 +10,7 @@ from rollbook_domain.pack import (
     Command,
     Count,
     GameEvent,
+    PackError,
     Play,
     Refusal,
     Stored,
@@ -251,6 +252,8 @@ def pass_time(
     play: Play, seconds: int, resting: Collection[str] = (), *, by_turns: bool = False
 ) -> None:
     """`by_turns` is for a new melee round, which leaves a condition to end on its own turn."""
+    if seconds < 0:
+        raise PackError("The clock only goes forward, so pass_time takes no negative `seconds`.")
     start, end = play.read(CLOCK), play.read(CLOCK) + seconds
     if end > _END_OF_TIME:
         raise Refusal("clock_too_far", f"The clock stops at {_END_OF_TIME:,} seconds.")

@@ -11,13 +11,14 @@ from rollbook_domain.pack import (
     Id,
     Name,
     Note,
+    PackError,
     Play,
     Positive,
     Refusal,
     Signed,
     arguments_of,
 )
-from rollbook_domain.packs.characters.aggregates import CLOCK
+from rollbook_domain.packs.characters.aggregates import CLOCK, SHEETS
 from rollbook_domain.packs.characters.creation import Scores
 from rollbook_domain.packs.characters.edits import merged, record_edit
 from rollbook_domain.packs.characters.health import at_hit_points
@@ -26,7 +27,14 @@ from rollbook_domain.packs.characters.levelling import Gains
 from rollbook_domain.packs.characters.names import check_distinct, respelled
 from rollbook_domain.packs.characters.notes import GmNotesSet, NotesSet
 from rollbook_domain.packs.characters.sheet_rules import sheet_rules
-from rollbook_domain.packs.characters.state import MINUTE, Actions, CharacterId, Defence, Psychic
+from rollbook_domain.packs.characters.state import (
+    MINUTE,
+    Actions,
+    Character,
+    CharacterId,
+    Defence,
+    Psychic,
+)
 from rollbook_domain.packs.characters.targets import OnCharacters, OnTargets, find_character
 
 
@@ -115,6 +123,27 @@ class EditCharacter(OnCharacters, frozen=True):
             play.record(GmNotesSet(new.id, new.name, self.gm_notes), GM_ONLY)
 
 
+def set_status(
+    play: Play,
+    sheet: Character,
+    status: Literal["ok", "unconscious", "dead"],
+    seconds: int | None = None,
+) -> None:
+    """A knockout lasts for some `seconds`. One who is brought back has at least 1 hit point."""
+    old = play.read(SHEETS)[sheet.id]
+    if status not in ("ok", "unconscious", "dead") or (status == "unconscious") != bool(seconds):
+        raise PackError('set_status takes "ok", "dead", or "unconscious" with its `seconds`.')
+    if old.object and seconds:
+        raise Refusal("an_object", f"{old.name} is an object, so cannot be knocked out.")
+    wakes_at = play.read(CLOCK) + seconds if seconds else None
+    new = replace(old, status=status, wakes_at=wakes_at, coma_since=None)
+    if old.object:
+        new = replace(new, sdc=0 if status == "dead" else min(max(old.sdc, 1), old.max_sdc))
+    elif status != "dead":
+        new = replace(new, hp=max(old.hp, 1))
+    record_edit(play, old, new)
+
+
 class SetStatus(OnTargets, frozen=True, kw_only=True):
     """Wakes, revives, knocks out for some `minutes`, or kills. One who is brought back has at
     least 1 hit point, and a mended object at least 1 point."""
@@ -131,13 +160,4 @@ class SetStatus(OnTargets, frozen=True, kw_only=True):
 
     def decide(self, play: Play) -> None:
         for old in self.found(play):
-            if old.object and self.minutes:
-                raise Refusal("an_object", f"{old.name} is an object, so cannot be knocked out.")
-            wakes_at = self.minutes and play.read(CLOCK) + self.minutes * MINUTE
-            new = replace(old, status=self.status, wakes_at=wakes_at, coma_since=None)
-            if old.object:
-                sdc = 0 if self.status == "dead" else min(max(old.sdc, 1), old.max_sdc)
-                new = replace(new, sdc=sdc)
-            elif self.status != "dead":
-                new = replace(new, hp=max(old.hp, 1))
-            record_edit(play, old, new)
+            set_status(play, old, self.status, self.minutes and self.minutes * MINUTE)

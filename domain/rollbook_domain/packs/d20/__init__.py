@@ -46,6 +46,7 @@ from rollbook_domain.packs.d20.combat.initiative import (
     LeaveEncounter,
     MoveInOrder,
     RollInitiative,
+    start_fight,
 )
 from rollbook_domain.packs.d20.combat.striking import ArmourCounted
 from rollbook_domain.packs.d20.combat.turns import EndEncounter, NextRound, NextTurn, TurnBegan
@@ -93,6 +94,7 @@ __all__ = [
     "RollInitiative",
     "SetDefaultDefence",
     "TurnBegan",
+    "start_fight",
 ]
 
 D20 = Pack(

@@ -31,7 +31,7 @@ def read_attacks(cell: Cell, notes: Notes, listed: NamedItems) -> dict[str, dict
         text, traits = _without_flags(text)
         parts = next(filter(None, (form.fullmatch(text) for form in _NAME_AND_DAMAGE)), None)
         try:
-            damage = parts and entry.part(parts[2]).amount(listed.limits)
+            damage = parts and entry.part(parts[2]).amount(listed.limits, terms=notes)
         except Malformed:
             damage = None
         if parts and damage is not None:

@@ -104,6 +104,8 @@ _SPACED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([ '’][0-9]{3})+")
 _KEPT_AS_TEXT = re.compile(r"""^'(?=[-+0-9])|^="(.*)"$""")
 _GUARDED_FORMULA = re.compile(r"^'(?=\s*[-=+@\uff1d\uff0b\uff0d\uff20])")
 _DICE = re.compile(r"(?<![a-z])d[0-9%]", re.IGNORECASE)
+_NAMED_SUM = re.compile(r"[^\W\d_]\.? ?[+*×]|[+*×] ?[^\W\d_]")
+_NEEDED = "Taken for a counter, a skill or an attribute of whoever rolls the dice"
 _ASIDE = re.compile(r"(?<=[0-9]) ?\([^()]*\)$")
 # A number and then words or a mark of feet, as in `30 ft.` and `30'`. `1O` is only a slip.
 _MEASURE = re.compile(r"""([0-9]{1,9})( [^\W\d_].*|[^\W\d_]{2}.*|['’"](?![0-9]).*)""")
@@ -186,16 +188,24 @@ class Cell(NamedTuple):
         parts = re.fullmatch(r"'?([-−]?[0-9]+) ?/ ?([0-9]+)", tidy(self.value))
         return [Cell(half, self.place) for half in parts.groups()] if parts else [self]
 
-    def amount(self, limits: Limits, least: int = 0) -> int | str | None:
+    def amount(
+        self, limits: Limits, least: int = 0, terms: Notes | None = None
+    ) -> int | str | None:
         """A whole number or dice, or None for a blank."""
-        return self.expression(limits) if _DICE.search(tidy(self.value)) else self.number(least)
+        text = tidy(self.value)
+        if _DICE.search(text) or (terms and _NAMED_SUM.search(text)):
+            return self.expression(limits, terms)
+        return self.number(least)
 
-    def expression(self, limits: Limits) -> str:
+    def expression(self, limits: Limits, terms: Notes | None = None) -> str:
+        """With `terms`, it may name a character's numbers, and those are noted there."""
         text = tidy(self.value)
         try:
-            parse(text, limits)
+            named = parse(text, limits, names=() if terms is None else None).named
         except Malformed as mistake:
             raise bad_roster(f"{self.place}: {mistake.message}") from None
+        if terms and named:
+            terms.add(_NEEDED, *[quoted(each.name) for each in named])
         return text
 
     def number(self, least: int | None = 0, *, percent: bool = False) -> int | None:

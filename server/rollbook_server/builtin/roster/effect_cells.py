@@ -73,8 +73,8 @@ class EffectReader:
     def _amount(self, cell: Cell) -> int | str | None:
         try:
             if _SUM.search(tidy(cell.value)):
-                return cell.expression(self._limits)
-            return cell.amount(self._limits)
+                return cell.expression(self._limits, self._notes)
+            return cell.amount(self._limits, terms=self._notes)
         except Malformed:
             self._leave(cell, "no plain number or dice")
             return None
@@ -112,7 +112,7 @@ class EffectReader:
     def _time(self, cell: Cell, unit: str) -> int | str | None:
         text = tidy(cell.value)
         if re.search("(?i)d[0-9%]", text) or _SUM.search(text):
-            return cell.expression(self._limits)
+            return cell.expression(self._limits, self._notes)
         figure = cell.figure(self._notes, HEADINGS, unit)
         return figure.number() if figure else None
 

@@ -1,7 +1,7 @@
 """Who acts first, and who joins or leaves the fight (C5)."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from operator import attrgetter
 from typing import Annotated
@@ -175,6 +175,13 @@ def roll_the_order(play: Play, entrants: Sequence[Entrant], *, waiting: bool = F
     set_order(play, play.game, fight, "rolled")
     if not waiting:
         end_what_is_due(play)
+
+
+def start_fight(play: Play, characters: Iterable[str]) -> None:
+    """Rolls initiative for those with these ids, in place of any order that there is."""
+    if not (entrants := [Entrant(each) for each in dict.fromkeys(characters)]):
+        raise Refusal("nobody_fighting", "A fight needs someone in it.")
+    roll_the_order(play, entrants)
 
 
 def _joined(
