@@ -291,7 +291,7 @@ def _odds(
     odds: dict[str, Fraction] = defaultdict(Fraction)
     targets: dict[str, dict[str, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
     prospects: dict[Prospect | None, Fraction] = defaultdict(Fraction)
-    assumed = False
+    assumed = not paths and findings_of(play).assumed
     certain: set[str] | None = None
     for (play, outcome), chance in paths:
         lines = draft_of(play).lines
