@@ -134,6 +134,8 @@ def test_an_export_loses_nothing_that_a_sheet_keeps_whatever_its_names(
     for each in names:
         gm.give("SetCondition", target="bo", condition=each, minutes=2, modifiers=SLOW)
     gm.give("SetCondition", target="bo", condition="Blind")
+    carried = {"helpless": True, "sdc": 5, "damage_each_round": 2, "heal_each_round": 2}
+    gm.give("SetCondition", target="bo", condition="Cursed", direct=True, **carried)
     ok(send(twin, gm.request("GET", "/roster", params={"format": format}).content))
     for part in ("characters", "gm_notes"):
         assert twin.state()[part] == gm.state()[part]

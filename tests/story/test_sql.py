@@ -63,6 +63,17 @@ def test_the_views_have_what_is_in_effect_with_its_outcome_and_dealer(database_u
         assert stored(server, times) == [(2,)]
 
 
+def test_the_damage_of_the_rounds_is_dealt_by_nobody(server):
+    gm = server.new_table()[0]
+    gm.give("CreateCharacter", character="ogre", name="Ogre", hp=40, veiled=True)
+    gm.give("SetCondition", target="ogre", condition="burning", damage_each_round=3)
+    gm.give("PassTime", minutes=1)
+    story(gm)
+    asked = f"""SELECT command, dealt_by, amount, hp, outcome, secret FROM damage_in_effect
+        WHERE session_id = '{gm.session}'"""
+    assert stored(server, asked) == [("PassTime", None, 12, 28, "ok", True)]
+
+
 def test_the_view_of_characters_has_each_as_it_stands(server):
     gm, ana, *_ = server.new_table()
     gm.give("CreateCharacter", character="mira", name="Mira", owner=ana.id, hp=30, sdc=5)
