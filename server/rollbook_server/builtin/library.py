@@ -45,7 +45,7 @@ def write_library(state: State, reader: Member) -> bytes:
     """The shelves that the reader may define entries for."""
     lists = {
         shelf: [arguments_of(each) for each in kind.held(state.game).values()]
-        for shelf, kind in shelves(in_play(state).sendable).items()
+        for shelf, kind in shelves(in_play(state).commands).items()
         if kind.open_to(state, reader)
     }
     return _written(lists)

@@ -36,6 +36,9 @@ def _post(sheet: Json, view: Json) -> Post:
         return list(sheet.get(part, {}).items())
 
     spells = {key: spell["name"] for key, spell in view["spells"].items()}
+    game = view.get("sheet_rules") or {"attributes": ()}
+    labels = {it["key"]: it["label"] for it in game["attributes"]}
+    unit = "" if "checks" in view.get("withdrawn", {}).get("features", ()) else "%"
     parts = {
         "Status": [sheet["status"], *sheet["conditions"]],
         "Lent to": [view["members"][sheet["borrower"]]["name"]] if "borrower" in sheet else [],
@@ -44,8 +47,8 @@ def _post(sheet: Json, view: Json) -> Post:
             for pool, label in _POOLS.items()
             if (most := sheet.get(f"max_{pool}"))
         },
-        "Attributes": [f"{name.upper()} {value}" for name, value in each("attributes")],
-        "Skills": [f"{name} {value}%" for name, value in each("skills")],
+        "Attributes": [f"{labels.get(key, key.upper())} {n}" for key, n in each("attributes")],
+        "Skills": [f"{name} {value}{unit}" for name, value in each("skills")],
         "Spells": [f"{spells.get(key, key)} {value}%" for key, value in each("spells")],
         "Attacks": [f"{name} {it['damage']}" for name, it in each("attacks")],
         "Counters": [f"{name} {it['value']}" for name, it in each("counters")],

@@ -7,11 +7,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from rollbook_domain.packs.characters import attributes
-from rollbook_server.builtin.roster.cells import Cell, Headings, NamedItems, Notes, is_blank, tidy
+from rollbook_server.builtin.roster.cells import Cell, NamedItems, Notes, is_blank, tidy
 from rollbook_server.plain_text import printable
 
-ATTRIBUTES = {str(key): label for key, label in attributes.LABELS.items()}
 # Each may have three columns: the pool, its maximum, and what is left of it.
 POOLS = {
     "hp": ("H.P.", "hit points", "hit pts"),
@@ -21,54 +19,6 @@ POOLS = {
 }
 # "none" would be read as a blank.
 DEFENCES = {"dodge": "dodge", "parry": "parry", "take the hit": "none"}
-_IN_WORDS = {
-    "iq": ("intelligence", "intelligence quotient"),
-    "me": ("mental endurance",),
-    "ma": ("mental affinity",),
-    "ps": ("physical strength", "strength"),
-    "pp": ("physical prowess", "prowess"),
-    "pe": ("physical endurance",),
-    "pb": ("physical beauty", "beauty"),
-    "spd": ("speed",),
-    "per": ("per", "perc"),
-    "power": ("pow",),
-}
-_WHO = ("character", "PC", "hero", "NPC", "monster", "creature", "enemy", "foe", "unit", "player")
-_MOST = ("Max {}", "{} max", "maximum {}")
-_LEFT = ("Current {}", "{} current", "{} left", "{} now")
-
-
-def _worded(headings: tuple[str, ...], *forms: str) -> list[str]:
-    return [form.format(heading) for heading in headings for form in forms]
-
-
-HEADINGS = Headings(
-    "character",
-    "Name, I.Q., M.E., H.P., S.D.C.",
-    {
-        "name": ("Name", "character", "character name", "char name", "PC name"),
-        "owner": ("Owner", "played by"),
-        **{
-            key: _worded((label, *_IN_WORDS.get(key, ())), "{}", *_MOST)
-            for key, label in ATTRIBUTES.items()
-        },
-        **POOLS,
-        **{f"max_{key}": _worded(each, *_MOST) for key, each in POOLS.items()},
-        **{f"current_{key}": _worded(each, *_LEFT) for key, each in POOLS.items()},
-        "actions": ("Actions", "attacks per melee", "actions per melee"),
-        **{key: (key.title(),) for key in ("psychic", "hidden", "veiled", "object")},
-        **{key: (key.title(),) for key in ("skills", "attacks", "spells")},
-        **{key: (key.title(),) for key in ("counters", "items", "conditions", "modifiers")},
-        "default_defence": ("Default Defence", "default defense"),
-        # A plain Notes column is left alone, as it may hold what the table is not to read.
-        "notes": ("Sheet Notes",),
-        "gm_notes": ("GM Notes",),
-    },
-    {
-        "name": ["names", "heroes", "enemies", *_worded(_WHO, "{}", "{}s", "{} name")],
-        "hp": ("health", "life", "health points", "life points", "max health"),
-    },
-)
 
 
 # Text in a list that would be taken for the list's own punctuation goes in double quotes.

@@ -16,12 +16,11 @@ from rollbook_server.builtin.roster.attacks import written_attack
 from rollbook_server.builtin.roster.belongings import written_belongings
 from rollbook_server.builtin.roster.cells import name_key, quoted, tidy
 from rollbook_server.builtin.roster.columns import (
-    ATTRIBUTES,
     DEFENCES,
-    HEADINGS,
     written,
     written_percentages,
 )
+from rollbook_server.builtin.roster.layout import Layout
 from rollbook_server.builtin.roster.sheet_updates import Surroundings
 from rollbook_server.plain_text import inert, printable
 
@@ -30,9 +29,6 @@ Format = Literal["csv", "xlsx"]
 _POOLS = ("hp", "max_hp", "sdc", "max_sdc", "power_points", "max_power_points")
 _FLAGS = ("hidden", "veiled", "object")
 _COLUMNS = (
-    "name",
-    "owner",
-    *ATTRIBUTES,
     *_POOLS,
     "actions",
     "psychic",
@@ -51,6 +47,7 @@ def write_roster(
     spells: Mapping[str, Spell],
     format: Format,
     around: Surroundings,
+    layout: Layout,
 ) -> bytes:
     names = Counter(name_key(spell.name) for spell in spells.values())
     # A spell goes by its id where its name would be read as another's.
@@ -59,11 +56,14 @@ def write_roster(
         for key, it in spells.items()
         if names[name_key(it.name)] == 1 and tidy(it.name) not in spells
     }
-    rows: list[list[object]] = [[HEADINGS.labels[key] for key in _COLUMNS]]
+    labels = layout.headings.labels
+    columns = ["name", "owner", *layout.attributes, *filter(labels.__contains__, _COLUMNS)]
+    rows: list[list[object]] = [[labels[key] for key in columns]]
     for sheet in sheets:
         cells = _cells(sheet, members, named) | written_belongings(sheet, around.clock)
         cells |= {"notes": sheet.notes or "", "gm_notes": around.gm_notes.get(sheet.id, "")}
-        rows.append([_inert(key, cells[key]) for key in _COLUMNS])
+        cells |= {field: each.of(sheet) for field, each in layout.attributes.items()}
+        rows.append([_inert(key, cells[key]) for key in columns])
     return _xlsx(rows) if format == "xlsx" else _csv(rows)
 
 
@@ -85,7 +85,6 @@ def _cells(
         "name": sheet.name,
         "owner": owner.name if owner and owner.role == "player" else "",
         "default_defence": next((k for k, v in DEFENCES.items() if v == sheet.default_defence), ""),
-        **{key: getattr(sheet.attributes, key) for key in ATTRIBUTES},
         **{key: "" if sheet.object and "hp" in key else getattr(sheet, key) for key in _POOLS},
         "actions": sheet.actions,
         "psychic": "no" if sheet.psychic == "none" else sheet.psychic,

@@ -12,6 +12,7 @@ from rollbook_domain.kernel.model.limits import Limits
 from rollbook_domain.kernel.model.table import Member
 from rollbook_domain.kernel.model.text import id_from
 from rollbook_domain.packs.characters.attributes import Attributes, derived
+from rollbook_domain.packs.characters.sheet_rules import Attribute
 from rollbook_domain.packs.characters.state import Character
 from rollbook_domain.packs.magic.state import Spell, SpellKind
 from rollbook_server.builtin.roster.attacks import read_attacks
@@ -31,13 +32,12 @@ from rollbook_server.builtin.roster.cells import (
     tidy,
 )
 from rollbook_server.builtin.roster.columns import (
-    ATTRIBUTES,
     DEFENCES,
-    HEADINGS,
     POOLS,
     read_percentages,
 )
 from rollbook_server.builtin.roster.formats import read_file, read_json
+from rollbook_server.builtin.roster.layout import OUR_LAYOUT, Layout
 from rollbook_server.builtin.roster.party import Party, Roster
 from rollbook_server.builtin.roster.sheet_updates import Pool, Surroundings
 from rollbook_server.builtin.roster.tables import Listing
@@ -55,14 +55,15 @@ def read_roster(
     updating: Iterable[Character] = (),
     around: Surroundings = _NOTHING_AROUND,
     encoding: str | None = None,
+    layout: Layout = OUR_LAYOUT,
 ) -> Roster:
     """Raises only `Malformed("bad_roster")`.
 
     `taken` holds the ids of the session's characters, and `spells` those that it has defined. A
     character with the name of one in `updating` changes that sheet, and is not added.
     """
-    party = Party(taken, limits, spells, members, updating, around)
-    listing = Listing(HEADINGS, party.notes, partial(add_row, party))
+    party = Party(taken, limits, spells, members, updating, around, layout)
+    listing = Listing(layout.headings, party.notes, partial(add_row, party))
     read_file(data, listing, partial(read_roll20, party=party), encoding)
     return party.roster()
 
@@ -84,13 +85,14 @@ _TERM = re.compile(r"(?<![\w.])[A-Za-z][A-Za-z. ]{0,30}?(?= ?(?:[-+*×/)]|[xX] ?
 
 
 def add_row(party: Party, row: Mapping[str, Cell]) -> None:
-    notes, limits = party.notes, party.limits
+    notes, limits, layout = party.notes, party.limits, party.layout
     cells = {key: cell for key, cell in row.items() if not is_blank(cell.value)}
     numeric = {
         key: figure
         for key, cell in cells.items()
-        if (field := key.removeprefix("max_").removeprefix("current_")) in ATTRIBUTES | POOLS
-        and (figure := cell.figure(notes, HEADINGS, field))
+        if (field := key.removeprefix("max_").removeprefix("current_"))
+        in {*layout.attributes, *POOLS}
+        and (figure := cell.figure(notes, layout.headings, field))
     }
     more: dict[str, Any] = {
         key: cells[key].choice(YES_OR_NO) for key in ("hidden", "veiled", "object") if key in cells
@@ -116,10 +118,19 @@ def add_row(party: Party, row: Mapping[str, Cell]) -> None:
     if "spells" in cells:
         chances = read_percentages(cells["spells"], notes, NamedItems(limits, party.spell_ids))
         more["spells"] = party.known_spells(chances)
-    read = {key: numeric[key].number() for key in ATTRIBUTES if key in numeric}
+    read = {
+        it.key: _score(numeric[key], it) for key, it in layout.attributes.items() if key in numeric
+    }
     scores = {key: score for key, score in read.items() if score is not None}
     pools = {key: pool for key in POOLS if (pool := _pool(party, numeric, key, scores))}
     party.add(row["name"], scores, pools, **more)
+
+
+def _score(cell: Cell, attribute: Attribute) -> int | None:
+    score = cell.number(attribute.least)
+    if score is not None and score > attribute.most:
+        raise cell.refuse(f"is too high. {attribute.label} goes up to {attribute.most:,}.")
+    return score
 
 
 def _actions(party: Party, cell: Cell) -> dict[str, int]:
@@ -135,8 +146,12 @@ def _size(party: Party, cell: Cell, least: int, scores: Mapping[str, int]) -> in
     """An attribute stands for its score in this row."""
 
     def score(term: re.Match[str]) -> str:
-        field = HEADINGS.field_of(term[0])
-        return str(scores.get(field, 10)) if field in ATTRIBUTES else term[0]
+        named = party.layout.attributes.get(party.layout.headings.field_of(term[0]) or "")
+        if named is None:
+            return term[0]
+        given = scores.get(named.key, named.default)
+        value = named.bonus(given) if named.bonus else given
+        return str(value) if value >= 0 else f"(0{value})"
 
     typed = tidy(cell.value)
     if (text := _TERM.sub(score, typed)) == typed:
@@ -186,6 +201,8 @@ _FIX = "Export the character from Roll20 again."
 
 
 def read_roll20(text: str, party: Party) -> None:
+    if not party.layout.is_ours:
+        raise bad_roster("A Roll20 export is for another game than this table’s. Use CSV or xlsx.")
     export = read_json(text, _FIX, lambda key: tidy(key).lower())
     reader = _Reader(party)
     if isinstance(export, list):

@@ -22,7 +22,7 @@ from rollbook_server.builtin.roster.cells import (
     quoted,
     tidy,
 )
-from rollbook_server.builtin.roster.columns import ATTRIBUTES
+from rollbook_server.builtin.roster.layout import Layout
 from rollbook_server.builtin.roster.sheet_updates import (
     Pool,
     Surroundings,
@@ -30,12 +30,6 @@ from rollbook_server.builtin.roster.sheet_updates import (
     updates,
     wounds,
 )
-
-_ASSUMED = {field: f"{label} 10" for field, label in ATTRIBUTES.items()} | {
-    "hp": "H.P. of P.E. + 1d6",
-    "sdc": "S.D.C. 0",
-    "power_points": "Power Points 0",
-}
 
 
 class Roster(Struct):
@@ -65,8 +59,9 @@ class Party:
         members: Iterable[Member],
         updating: Iterable[Character],
         around: Surroundings,
+        layout: Layout,
     ) -> None:
-        self._around = around
+        self._around, self.layout = around, layout
         self.limits, self.notes = limits, Notes()
         self._ids = set(taken)
         self._book = {spell.id: spell for spell in spells}
@@ -86,16 +81,16 @@ class Party:
             namesakes.remove(old := closest(name, namesakes))
             self._matched.append((name_cell, old))
             self._roster.ids.append(old.id)
-            self._roster.changes += updates(old, given, pools, self._around, self.notes)
+            self._roster.changes += updates(
+                old, given, pools, self._around, self.notes, self.layout.game
+            )
             return
         if len(self._ids) >= self.limits.characters:
             limit = named("characters", self.limits.characters)
             raise name_cell.refuse(f"is one character too many for this session; {limit}.")
         if more.get("object"):
             pools.pop("hp", None)
-        elif assumed := [
-            text for field, text in _ASSUMED.items() if field not in {*scores, *pools}
-        ]:
+        elif assumed := self.layout.assumed(scores, pools):
             self.notes.add(f"Assumed {', '.join(assumed)} for", name)
         character = self._fresh_id(name)
         self._roster.ids.append(character)

@@ -16,6 +16,7 @@ from rollbook_domain.packs.magic import MAGIC
 from rollbook_domain.packs.magic.state import SPELLS
 from rollbook_server.builtin.roster.exporter import Format, write_roster
 from rollbook_server.builtin.roster.importer import read_roster
+from rollbook_server.builtin.roster.layout import layout_of
 from rollbook_server.builtin.roster.party import Roster
 from rollbook_server.builtin.roster.sheet_updates import Surroundings
 
@@ -38,7 +39,8 @@ def require_rosters(state: State) -> None:
 def roster_file(state: State, style: Format) -> bytes:
     game = state.game
     sheets, spells = game.read(SHEETS).values(), game.read(SPELLS)
-    return write_roster(sheets, state.table.members, spells, style, _around(game))
+    layout = layout_of(in_play(state))
+    return write_roster(sheets, state.table.members, spells, style, _around(game), layout)
 
 
 def plan_import(
@@ -56,6 +58,7 @@ def plan_import(
         updating=game.read(SHEETS).values() if update else (),
         around=_around(game),
         encoding=encoding,
+        layout=layout_of(in_play(state)),
     )
     if D20 not in packs:
         roster.changes = [each for each in roster.changes if each.type != "SetDefaultDefence"]

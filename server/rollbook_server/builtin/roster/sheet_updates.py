@@ -7,6 +7,7 @@ import msgspec
 
 from rollbook_domain.kernel.session.library import arguments_of
 from rollbook_domain.packs.characters.roster import RosterChange
+from rollbook_domain.packs.characters.sheet_rules import SheetRules
 from rollbook_domain.packs.characters.state import Character, Counter, Item, SavedAttack
 from rollbook_server.builtin.roster.attacks import written_attack
 from rollbook_server.builtin.roster.belongings import carried_by, seconds_left
@@ -45,6 +46,7 @@ def updates(
     pools: Mapping[str, Pool],
     around: Surroundings,
     notes: Notes,
+    game: SheetRules,
 ) -> Iterator[RosterChange]:
     """`given` has the arguments of a CreateCharacter. What it leaves out stays as it is."""
     target = {"target": old.id}
@@ -54,7 +56,7 @@ def updates(
         yield RosterChange("VeilCharacter", target)
     if hidden and not old.hidden:
         yield RosterChange("HideCharacter", target)
-    yield from _edits(old.id, _lines(old, given) | _pools(old, pools, notes))
+    yield from _edits(old.id, _lines(old, given, game) | _pools(old, pools, notes))
     yield from _kit(old, given)
     yield from _belongings(old, given)
     yield from afflictions(old.id, {"conditions": _new_conditions(old, given, around.clock)})
@@ -129,9 +131,9 @@ def _edits(character: str, changes: dict[str, Any]) -> Iterator[RosterChange]:
         yield RosterChange("AdjustPowerPoints", {"target": character, "to": points})
 
 
-def _lines(old: Character, given: Mapping[str, Any]) -> dict[str, Any]:
+def _lines(old: Character, given: Mapping[str, Any], game: SheetRules) -> dict[str, Any]:
     tables = {
-        "attributes": msgspec.structs.asdict(old.attributes),
+        "attributes": game.scores(old),
         "skills": old.skills,
         "spells": old.all_spells,
     }

@@ -68,6 +68,22 @@ export class Catalog {
   }
 
   /**
+   * A schema without the properties at these paths.
+   * @param {Json} schema
+   * @param {string[][]} paths
+   * @returns {Json}
+   */
+  without(schema, paths) {
+    if (paths.length === 0) return schema;
+    const { properties, ...rest } = this.resolve(schema);
+    const kept = Object.entries(properties).flatMap(([name, each]) => {
+      const inside = paths.filter(([first]) => first === name).map((path) => path.slice(1));
+      return inside.some((path) => path.length === 0) ? [] : [[name, this.without(each, inside)]];
+    });
+    return { ...rest, properties: Object.fromEntries(kept) };
+  }
+
+  /**
    * Follows a reference, and turns "this or null" into this, marked `nullable`.
    * @param {Json} schema
    * @returns {Json}

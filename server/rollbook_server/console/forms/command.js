@@ -76,7 +76,7 @@ class CommandForm {
     this.unfolded = unfolded;
     this.table = table;
     this.asked = table.questions.open;
-    this.kind = table.catalog.command(type);
+    this.kind = { ...table.catalog.command(type), args: table.argumentsOf(type) };
     this.layout = { ...layoutOf(type), ...layout };
     this.rewinds = REWINDS.includes(type);
     const { accept_dropped: droppable, anyway, ...properties } = this.kind.args.properties ?? {};

@@ -30,7 +30,7 @@ function speakers({ state }) {
 /** @param {Table} table @returns {Choice[]} */
 function packsToEnable(table) {
   return table.catalog.packs
-    .filter(({ id }) => !table.plays(id))
+    .filter(({ id }) => !table.plays(id) && !table.withdrawn("packs", id))
     .map(({ id, title }) => [id, title]);
 }
 

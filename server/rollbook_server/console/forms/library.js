@@ -30,6 +30,11 @@ function unitsView({ state }, { name, units }) {
 /** @param {Table} table */
 export function openLibrary(table) {
   let update = false;
+  const ours = { Modifiers: "standing_modifiers", "Extra S.D.C.": "sdc", Save: "checks" };
+  const effects = [
+    ...["Heal", "Cures", "Condition", "Duration", "Helpless", "Damage each round", "Heal each round"],
+    ...Object.entries(ours).flatMap(([words, of]) => (table.withdrawn("features", of) ? [] : words)),
+  ];
   /** @param {Json} entry */
   const taken = ({ status }) => status === "new" || (status === "different" && update);
   /** @param {Json} entry */
@@ -54,14 +59,14 @@ export function openLibrary(table) {
   return openImport(table, {
     title: "Library",
     route: "/library",
-    invitation: "Drop a library file or a spreadsheet of spells, items or units here, or click to choose one",
+    invitation: "Drop a library file or a spreadsheet here, or click to choose one",
     help: [
       hint(
-        "A library file holds every template, spell, item, power and army of a table. A spreadsheet needs a ",
-        "row of headings, such as Name, Cost, Damage and Description, and a row for each spell. ",
-        "For items, head the names with Item. An effect may also have Heal, Cures, Condition, ",
-        "Duration, Modifiers, Extra S.D.C., Helpless, Damage each round, Heal each round and Save.",
+        "A library file holds all that a table has defined, such as its templates and items. A spreadsheet ",
+        "needs a row of headings, such as Item, Damage and Description, and a row for each item. ",
+        `An effect may also have ${effects.join(", ")}.`,
       ),
+      table.plays("magic") && hint("For spells, head the names with Name, and add a Cost."),
       table.plays("psychic") &&
         hint(
           "For an army, give each unit a row, under Name, Copies, Powers, Shielded, Force weapon, ",

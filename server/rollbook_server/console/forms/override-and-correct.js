@@ -28,7 +28,7 @@ function wrappedField({ table }, wrapped, layoutFor) {
         ...now,
         form: new Arguments(
           table,
-          table.catalog.command(now.type).args,
+          table.argumentsOf(now.type),
           layoutFor(now.type),
           now.args,
         ),

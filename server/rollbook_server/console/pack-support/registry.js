@@ -12,7 +12,8 @@ let table;
 /** @param {Map<string, PackConsole>} modules @param {Table} [at] */
 export function activate(modules, at) {
   [active, table] = [modules, at];
-  learnFromPacks([...modules.keys()], fromPacks("labels"));
+  const ofTheGame = at ? fromPacks("labelsFor").map((each) => each(at.state)) : [];
+  learnFromPacks([...modules.keys()], [...ofTheGame, ...fromPacks("labels")]);
 }
 
 /** Whether an outcome is good news to this member, if a pack can say. @param {LogEvent} event */

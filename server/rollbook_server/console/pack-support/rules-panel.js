@@ -21,7 +21,7 @@ function confirmEnabling(table, { id, title }) {
 
 /** @param {Table} table */
 export function rulesView(table) {
-  const listed = table.keepsHouse ? table.catalog.packs : table.packs;
+  const listed = table.keepsHouse ? table.catalog.packs.filter(({ id }) => !table.withdrawn("packs", id)) : table.packs;
   return (
     listed.length > 0 &&
     panel("Rules", null,
@@ -43,7 +43,7 @@ export function rulesView(table) {
 export function optionsView(table) {
   const off = table.catalog.packs.filter(({ id }) => !table.plays(id));
   const options = Object.entries(table.state.options).filter(
-    ([name]) => !off.some((pack) => pack.options.includes(name)),
+    ([name]) => !table.withdrawn("options", name) && !off.some((pack) => pack.options.includes(name)),
   );
   return panel("House rules",
     commandButton(table.scene, "SetOptions", "Change…", { title: "House rules", kind: "small" }),

@@ -16,6 +16,7 @@
  * @property {Record<string, Layout>} [forms] by the type of the command
  * @property {Record<string, Kind<Parts>>} [kinds] by the `x-kind` of an argument
  * @property {Record<string, string>} [labels] for arguments, options and keys of the state
+ * @property {(state: State & Parts) => Record<string, string>} [labelsFor] those that depend on the table's packs
  * @property {string[]} [good] outcomes to show in green
  * @property {string[]} [bad] outcomes to show in red
  * @property {(event: LogEvent, scene: Scene<Parts>) => string | undefined} [tone] "good", "bad" or

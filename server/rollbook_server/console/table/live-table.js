@@ -2,7 +2,7 @@
 /** @import {Catalog} from "../forms/catalog.js" */
 /** @import {Seat} from "../lobby/seats.js" */
 /** @import {Giving, Scene, Table} from "./table.js" */
-/** @import {Json, Preview, State} from "./types.js" */
+/** @import {Json, Preview, State, Withdrawable} from "./types.js" */
 import { Rollbook } from "/client/index.js";
 import { fetchCatalog } from "../forms/catalog.js";
 import { Story } from "../log/story.js";
@@ -106,7 +106,21 @@ export class LiveTable {
 
   /** @param {string | undefined} pack none stands for the kernel */
   plays(pack) {
-    return pack === undefined || this.state.packs.includes(pack);
+    return pack === undefined || (this.state.packs.includes(pack) && !this.withdrawn("packs", pack));
+  }
+
+  /** Whether its game does without this. @param {Withdrawable} kind @param {string} name */
+  withdrawn(kind, name) {
+    return this.state.withdrawn?.[kind].includes(name) ?? false;
+  }
+
+  /** The schema of a command's arguments, in its game. @param {string} type */
+  argumentsOf(type) {
+    const { catalog, state } = this;
+    return catalog.without(catalog.command(type).args, [
+      ...(state.withdrawn?.arguments[type] ?? []).map((path) => path.split(".")),
+      ...(type === "SetOptions" ? (state.withdrawn?.options ?? []).map((key) => [key]) : []),
+    ]);
   }
 
   get packs() {
@@ -121,7 +135,8 @@ export class LiveTable {
   /** The commands that have a use under its rules. */
   get commands() {
     return [...this.catalog.commands.values()].filter(
-      ({ type, pack }) => this.plays(pack) && (type !== "AssignSide" || this.hasSides),
+      ({ type, pack }) =>
+        this.plays(pack) && !this.withdrawn("commands", type) && (type !== "AssignSide" || this.hasSides),
     );
   }
 

@@ -7,7 +7,7 @@
 /** @import {Seat} from "../lobby/seats.js" */
 /** @import {Story} from "../log/story.js" */
 /** @import {Remote} from "../ui/remote.js" */
-/** @import {Json, Preview, Question, State, Viewpoint} from "./types.js" */
+/** @import {Json, Preview, Question, State, Viewpoint, Withdrawable} from "./types.js" */
 
 /**
  * One seat at one session.
@@ -31,6 +31,8 @@
  * @property {Pack[]} packs
  * @property {CommandKind[]} commands
  * @property {(pack: string | undefined) => boolean} plays
+ * @property {(kind: Withdrawable, name: string) => boolean} withdrawn
+ * @property {(type: string) => Json} argumentsOf
  * @property {(type: string, args?: Json, giving?: Giving) => Promise<Accepted>} give
  * @property {(name: string) => Remote<any>} remote
  * @property {(path: string, params?: Json) => Remote<Json>} read

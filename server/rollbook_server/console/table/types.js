@@ -15,6 +15,7 @@
  * @typedef {Kernel & Json} State each pack adds its parts
  * @typedef {object} Kernel
  * @property {string[]} packs
+ * @property {Record<Withdrawable, string[]> & {arguments: Record<string, string[]>}} [withdrawn]
  * @property {Json} options
  * @property {Record<string, Member>} members
  * @property {Dispute[]} disputes
@@ -57,4 +58,5 @@
  * @property {Json} [opens]
  * @property {boolean} [needs_agreement]
  */
+/** @typedef {"features" | "packs" | "commands" | "options"} Withdrawable */
 export {};

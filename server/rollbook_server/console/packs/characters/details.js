@@ -68,7 +68,7 @@ function detailsView(scene, id, sheet) {
     ),
     keptView(scene, id, sheet),
     h("h3", null, "Attributes: pick one for its history"),
-    scoresView(sheet, (key, words) =>
+    scoresView(scene.state, sheet, (key, words) =>
       button(words, () => openHistory(scene, id, `attributes.${key}`), "score"),
     ),
     figures("Bonuses",
@@ -80,7 +80,7 @@ function detailsView(scene, id, sheet) {
         signed(each.value),
       ]),
     ),
-    figures("Figures",
+    sheet.derived && figures("Figures",
       FIGURES.map(([key, name]) => [name, sheet.derived?.[key]]),
     ),
     sections(scene, "details", id),

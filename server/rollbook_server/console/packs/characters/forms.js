@@ -5,6 +5,7 @@ import { actors, choicesOf, mapField, own, plainChoices, setField, textField } f
 import { SET_CONDITION } from "./conditions.js";
 import { effectField } from "./effect-form.js";
 import { plays } from "./loans.js";
+import { attributesField, skillUnit } from "./attributes.js";
 import { openRoster } from "./roster.js";
 
 /** @param {Table} table @param {string | string[] | undefined} ids @returns {Character[]} */
@@ -16,7 +17,7 @@ export const keysOn = (table, id, part) => Object.keys(sheets(table, id)[0]?.[pa
 
 /** @param {Json} [keys] */
 const percentages = (keys) => (/** @type {Spec} */ spec) =>
-  mapField({ ...spec, schema: { ...spec.schema, valueTitle: "Per cent" } }, keys);
+  mapField({ ...spec, schema: { ...spec.schema, valueTitle: skillUnit(spec.table) ? "Per cent" : "Value" } }, keys);
 
 /** @type {NonNullable<Layout["when"]>[string]} */
 const withMagic = (_, table) => table.plays("magic");
@@ -76,6 +77,7 @@ const SHEET = {
   hints: SECRECY,
   fields: {
     ...SAVED_ATTACK,
+    attributes: attributesField,
     skills: percentages(),
     spells: percentages({ "x-kind": "spell" }),
     applies_to: setField,
@@ -111,7 +113,7 @@ export const FORMS = {
     more: ["psychic", "hidden", "veiled", "object", "attacks", "modifiers", ...KEEPS],
     titles: {
       owner: "Played by",
-      attributes: "Attributes (10 if left empty)",
+      attributes: "Attributes (the usual score if left empty)",
       roll_attributes: "Roll the empty attributes",
     },
   },

@@ -2,7 +2,7 @@
 /** @import {PackConsole} from "/console/pack.js" */
 /** @import {Parts, Scene} from "./types.js" */
 import { commandButton, h } from "/console/pack.js";
-import { ATTRIBUTES } from "./attributes.js";
+import { sheetRules } from "./attributes.js";
 import { clockView, gameTime } from "./clock.js";
 import { compactParty } from "./compact.js";
 import { FORMS } from "./forms.js";
@@ -68,8 +68,9 @@ export default {
     item: { key: "items", all: (state) => state.items },
     template: { key: "templates", all: (state) => state.templates ?? {} },
   },
+  labelsFor: (state) =>
+    Object.fromEntries(sheetRules(state).attributes.map(({ key, label }) => [key, label])),
   labels: {
-    ...Object.fromEntries(ATTRIBUTES),
     actions: "Actions a round",
     condition_effects: "From a condition",
     direct: "Straight to hit points",
@@ -92,7 +93,7 @@ export default {
     routine: ["TimePassedUnseen"],
   },
   changes: {
-    hidden: (path) => /^\/characters\/[^/]+\/(derived|condition_ends|condition_turns)/.test(path),
+    hidden: (path) => /^\/characters\/[^/]+\/(derived|attribute_bonuses|condition_ends|condition_turns)/.test(path),
     unspoken: ["attributes"],
     typed: ["skills", "attacks", "counters", "items", "condition_modifiers", "condition_effects"],
     told: (value, path) => (TIMES.test(path) ? gameTime(value) : undefined),

@@ -1,7 +1,8 @@
 /** The form of a new level: gains in what a sheet has, and what it learns anew. */
 /** @import {Field, Opening, Spec} from "/console/pack.js" */
 /** @import {Scene} from "./types.js" */
-import { flaw, h, innerField, nameOf } from "/console/pack.js";
+import { flaw, innerField, nameOf } from "/console/pack.js";
+import { boxesField, skillUnit } from "./attributes.js";
 import { FORMS } from "./forms.js";
 
 const SHOWN = ["by", "skills", "spells", "reason"];
@@ -12,22 +13,12 @@ const SHOWN = ["by", "skills", "spells", "reason"];
  * @returns {(spec: Spec) => Field}
  */
 const gainsIn = (known) => (spec) => {
-  const schema = { ...spec.schema.additionalProperties, default: "5% or 1d6" };
+  const schema = { ...spec.schema.additionalProperties, default: `5${skillUnit(spec.table)} or 1d6` };
   const boxes = known.map(([key, name]) => ({
     key,
     field: innerField(spec, schema, name, undefined, false),
   }));
-  const filled = () =>
-    boxes.map(({ key, field }) => [key, field.read()]).filter(([, gain]) => gain !== undefined);
-  return {
-    read: () => (filled().length > 0 ? Object.fromEntries(filled()) : undefined),
-    view: () =>
-      boxes.length > 0 &&
-      h("fieldset", null,
-        h("legend", null, spec.title),
-        h(".fields", null, boxes.map(({ field }) => field.view())),
-      ),
-  };
+  return boxesField(spec.title, boxes, ".fields");
 };
 
 /** Such a row would replace a percentage, where a gain was meant.

@@ -16,18 +16,19 @@ import {
   openImport,
   own,
 } from "/console/pack.js";
-import { ATTRIBUTES } from "./attributes.js";
+import { attributesAt, skillUnit } from "./attributes.js";
 
 const MOST_ROWS = 100;
 const INVITATION = "Drop a CSV, Excel or Roll20 file here, or click to choose one";
 
 /** @param {Table} table @param {Json[]} sheets */
 function newSheetsView(table, sheets) {
-  const magic = table.plays("magic");
-  const pools = magic ? ["hp", "sdc", "power_points"] : ["hp", "sdc"];
+  const pools = ["hp"];
+  if (!table.withdrawn("features", "sdc")) pools.push("sdc");
+  if (table.plays("magic")) pools.push("power_points");
   const abilities = (/** @type {Json} */ sheet) =>
     [
-      ...Object.entries({ ...sheet.skills, ...sheet.spells }).map(([name, n]) => `${name} ${n}%`),
+      ...Object.entries({ ...sheet.skills, ...sheet.spells }).map(([name, n]) => `${name} ${n}${skillUnit(table)}`),
       ...Object.entries(sheet.attacks ?? {}).map(([name, { damage }]) => `${name} ${damage}`),
       ...Object.entries(sheet.counters ?? {}).map(([name, { value }]) => `${name} ${value}`),
       ...Object.entries(sheet.items ?? {}).map(([name, { count }]) => `${name} × ${count}`),
@@ -38,12 +39,12 @@ function newSheetsView(table, sheets) {
       sheet.name + (sheet.hidden ? " (hidden)" : sheet.veiled ? " (veiled)" : ""),
       sheet.owner ? nameOf(table.state, "member", sheet.owner) : "GM",
       ...pools.map((pool) => sheet[pool] ?? "—"),
-      ...[...ATTRIBUTES.keys()].map((key) => sheet.attributes?.[key] ?? "—"),
+      ...attributesAt(table).map(({ key }) => own(sheet.attributes, key) ?? "—"),
       abilities(sheet),
     ]);
   return [
     dataTable("New characters",
-      ["Name", "Played by", ...pools.map(label), ...ATTRIBUTES.values(), "Abilities and belongings"],
+      ["Name", "Played by", ...pools.map(label), ...attributesAt(table).map((it) => it.label), "Abilities and belongings"],
       rows,
     ),
     sheets.length > MOST_ROWS && hint(`…and ${sheets.length - MOST_ROWS} more.`),
@@ -130,6 +131,7 @@ export function rosterZone(take) {
 export function openRoster(table, dropped) {
   const hasParty = Object.keys(table.state.characters).length > 0;
   let update = hasParty;
+  const headings = ["Name", "Owner", "HP", ...attributesAt(table).slice(0, 2).map((it) => it.label), "Skills"];
   return openImport(
     table,
     {
@@ -137,7 +139,7 @@ export function openRoster(table, dropped) {
       route: "/roster",
       invitation: INVITATION,
       help: hint(
-        "A spreadsheet needs a row of headings, such as Name, Owner, HP, IQ, Skills and Attacks, ",
+        `A spreadsheet needs a row of headings, such as ${headings.join(", ")} and Items, `,
         "and then one row for each character.",
       ),
       query: () => ({ update }),

@@ -16,7 +16,7 @@ import {
   portrait,
   sections,
 } from "/console/pack.js";
-import { scoresView } from "./attributes.js";
+import { scoresView, skillUnit } from "./attributes.js";
 import { belongingsView, poolsView, supplyOf } from "./belongings.js";
 import { gameTime } from "./clock.js";
 import { conditionBadges, extraSdcView, until } from "./conditions.js";
@@ -63,7 +63,7 @@ function body(scene, id, sheet) {
       poolsView(scene, id, sheet),
     ),
     !sheet.object &&
-      scoresView(sheet, (key, words) => offer({ part: "attributes", key, words, kind: "score" })),
+      scoresView(scene.state, sheet, (key, words) => offer({ part: "attributes", key, words, kind: "score" })),
     h(".abilities", null,
       sections(scene, "sheet.abilities", id),
       Object.entries(sheet.attacks ?? {}).map(([key, { damage, spends, effect }]) => {
@@ -72,7 +72,7 @@ function body(scene, id, sheet) {
         return offer({ part: "attacks", key, words, kind: "ability weapon" });
       }),
       Object.entries(sheet.skills ?? {}).map(([key, percent]) => {
-        const words = [key, " ", h("small", null, `${percent}%`)];
+        const words = [key, " ", h("small", null, `${percent}${skillUnit(scene.table)}`)];
         return offer({ part: "skills", key, words, kind: "ability" });
       }),
     ),

@@ -11,12 +11,13 @@ import {
   panel,
   tileTools,
 } from "/console/pack.js";
+import { sheetRules } from "./attributes.js";
 import { FORMS, SECRECY } from "./forms.js";
 
-/** @param {Json} template */
-function summary({ hp, sdc, object, attacks = {} }) {
+/** @param {Scene} scene @param {Json} template */
+function summary({ state }, { hp, sdc, object, attacks = {} }) {
   return [
-    !object && `${hp ?? "P.E. + 1d6"} hit points`,
+    !object && `${hp ?? sheetRules(state).hit_points} hit points`,
     sdc && `${sdc} S.D.C.`,
     ...Object.entries(attacks).map(([name, { damage }]) => `${name} ${damage}`),
   ]
@@ -33,7 +34,7 @@ function templateView(scene, id, template) {
       h("b", null, name),
       " ",
       template.hidden ? badge("Hidden") : template.veiled && badge("Veiled"),
-      h("small", null, summary(template)),
+      h("small", null, summary(scene, template)),
     ),
     tileTools(scene, [
       ["Spawn", "plus", `Spawn ${name}`, { fixed }],

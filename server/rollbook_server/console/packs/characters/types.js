@@ -21,6 +21,7 @@
  * @property {number} [max_power_points]
  * @property {string} [psychic]
  * @property {Record<string, number>} [attributes]
+ * @property {Record<string, number>} [attribute_bonuses]
  * @property {Json} [derived]
  * @property {Record<string, number>} [skills]
  * @property {Record<string, number>} [spells]
@@ -44,6 +45,8 @@
  * @property {string[]} shown_to
  *
  * @typedef {Record<string, {name: string} & Json>} Templates
+ * @typedef {{key: string, label: string, least: number, most?: number, short?: string}} Attribute
+ * @typedef {{attributes: Attribute[], hit_points: string}} SheetRules
  * @typedef {{clock: number, characters: Record<string, Character>, gm_notes: Record<string, string>, templates: Templates, items: Record<string, DefinedItem>}} Parts
  * @typedef {import("/console/pack.js").Scene<Parts>} Scene
  * @typedef {Scene["state"]} State

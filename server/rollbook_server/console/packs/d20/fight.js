@@ -122,6 +122,7 @@ function hitView(scene, hit, withOdds) {
 
 /** @param {Scene} scene */
 export function hitsView(scene) {
+  if (scene.table.withdrawn("commands", "Defend")) return null;
   return scene.state.pending_attacks.map((hit, index) =>
     hitView(scene, hit, index < MOST_WITH_ODDS),
   );

@@ -71,11 +71,13 @@ export function defenceButton(scene, id) {
 /** @param {Scene} scene @param {string} id */
 export function fightingView({ state }, id) {
   const { actions = 1, default_defence: move, object } = state.characters[id];
+  /** @type {[string, string]} */
+  const defence = [label("default_defence"), move === "none" ? "Takes the hit" : label(move ?? "asks")];
   return (
     !object &&
     figures("In a fight", [
       [label("actions"), actions],
-      [label("default_defence"), move === "none" ? "Takes the hit" : label(move ?? "asks")],
+      ...(move === undefined ? [] : [defence]),
     ])
   );
 }
