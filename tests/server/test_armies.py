@@ -87,6 +87,7 @@ def test_a_bad_row_is_refused_with_its_place(table, sqlite_server):
         answer = send(table[0], f"Name,Copies,Powers,X,Y\n{row}\n")
         assert refusal(answer) == (422, "bad_library")
         assert words in answer.text
+    assert "has no Name column" in send(table[0], "Army,Powers,Cost\nMob,fog,1\n").text
     elsewhere = sqlite_server.new_session(packs=["d20"])
     assert "does not play" in send(elsewhere, "Name,Combat\nRat,1\n").text
     assert "no_such_army" in elsewhere.request("GET", "/library", params={"army": "a"}).text

@@ -4,7 +4,7 @@ import random
 from dataclasses import replace
 
 from rollbook_domain.kernel.dice.roll import DiceRolled
-from rollbook_domain.packs.psychic.aggregates import BATTLE
+from rollbook_domain.packs.psychic.aggregates import BATTLE, LAST_LINE_UP
 from tests.frozen.arguments import DECK, POWERS, SIDES, UNITS, Dealer
 from tests.frozen.scenes import EFFECTS, SHEETS
 from tests.support.packs import RULES
@@ -128,6 +128,12 @@ class Play:
         self._opened = len(self.twins.kept)
 
     def _muster(self):
+        # A rematch follows a battle's end, which few of the random steps reach.
+        if "Rematch" in self._wanted and not self.twins.accepted["Rematch"]:
+            for step in (Step("SetUpBattle", {"sides": SIDES}), Step("EndBattle", {})):
+                self.twins.give(step)
+        if self.state.game.read(LAST_LINE_UP) and self.rng.random() < self._keenness("Rematch") / 8:
+            self.twins.give(Step("Rematch", {}))
         steps = [Step("SetUpBattle", {"sides": SIDES, "deck": DECK, "warp_dice": 4})]
         traits = [{"effect": "destroy"}, {"constant": True}, {"constant": True, "physical": True}]
         for power, more in zip(POWERS, traits, strict=True):

@@ -43,11 +43,12 @@ _STAND_INS = {
 _EXAMPLE = "Name, Copies, Powers, Combat, X, Y"
 HEADINGS = Headings("unit", _EXAMPLE, _SPELLINGS, _STAND_INS)
 # What tells an army from a list of spells or items, in which a Power or a Side may be anything.
+# An Army column with no names beside it is an army's too, and is refused as one.
 _TELLING = Headings(
     "unit",
     _EXAMPLE,
     _SPELLINGS | {"cost": ("Cost", "P.P.E.", "points", "pts"), "isp": ("I.S.P.",)},
-    {"name": _STAND_INS["name"]},
+    {"name": (*_STAND_INS["name"], "army")},
 )
 _OF_UNITS = {"x", "y", "powers", "shielded", "force_weapon", "combat"}
 
