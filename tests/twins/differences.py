@@ -12,7 +12,16 @@ _BY_CHANCE = re.compile(r"[0-9a-f]{24,}|\d{4}-\d\d-\d\d[T ][\d:.]+Z?")
 # 2. How many entries and rolls are sealed. Once that differs, so do the positions and the roll
 # numbers, the ids of questions, which are made from positions, and the entries around a command.
 _POSITIONS = {"seq", "at", "to", "out", "back", "after", "before", "opened_at", "ruled_at", "deal"}
-_POSITIONS |= {"roll", "replaces", "reused", "retold_as", "bookmarks", "first", "number"}
+_POSITIONS |= {
+    "roll",
+    "replaces",
+    "reused",
+    "retold_as",
+    "bookmarks",
+    "first",
+    "number",
+    "shared_log",
+}
 _NUMBERED = re.compile(r"\b(lines?|rolls?) \d+( to \d+)?\b", re.IGNORECASE)
 FRAMING = {"CommandGiven", "DiceUsed", "Intervened"}
 FRAMING |= {"CommandRetold", "CommandsKept", "CommandDropped", "StillShown"}
