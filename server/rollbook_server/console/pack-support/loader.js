@@ -30,7 +30,7 @@ const SHAPES = {
   forms: ["an object of layouts", recordOf(isRecord)],
   kinds: ["an object of {key, all}", recordOf((kind) => is("function")(kind?.all))],
   labels: ["an object of strings", recordOf(is("string"))],
-  labelsFor: "function",
+  labelsFor: ["a function", is("function")],
   good: ["a list of strings", listOf(is("string"))],
   bad: ["a list of strings", listOf(is("string"))],
   tone: ["a function", is("function")],
