@@ -160,7 +160,7 @@ def test_a_list_of_items_has_a_column_for_each_part_of_an_effect(gm, save):
         "Halves": ["yes", "", ""],
     }
     notes = ok(send(gm, save([[*cells], *map(list, zip(*cells.values(), strict=True))])))["notes"]
-    assert notes == ["Not used for items, being a spell’s columns: 'Cost'."]
+    assert [each.rpartition(": ")[2] for each in notes] == ["'Cost'.", "'Level'."]
     fang, salve, rope = held(gm)["items"]
     assert fang["effect"] == {
         **{"damage": "1d6*Level", "condition": "poisoned", "minutes": "1d4", "helpless": True},
@@ -199,7 +199,7 @@ def test_a_roster_carries_what_an_attack_spends_and_its_effect(gm, sqlite_server
         **{"helpless": True, "save": {"check": "poison", "target": 14, "halves": True}},
     }
     attacks = {
-        "Bow": {"damage": "1d6", "ranged": True, "spends": "Arrows"},
+        "Bow": {"damage": "1d6+PE", "ranged": True, "spends": "Arrows"},
         "He spends 2": {"damage": 3, "spends": "Darts; ranged", "effect": effect},
     }
     gm.give("CreateCharacter", character="imp", name="Imp", hp=5, attacks=attacks)
