@@ -12,6 +12,11 @@ UNITS = ["seer", "witch", "adept", "hexer", "guard", "brute"]
 DECK = {"force": 7, "nullify": 3, "energy_drain": 1, "ultimate_force": 1} | dict.fromkeys(
     ["psychic_duel", "destroy_power", "reflection", "daemonic_attack"], 2
 )
+LASTING = [
+    {"condition": "lit", "seconds": 30, "helpless": True, "save": {"check": "fear", "target": 9}},
+    {"condition": "lit", "seconds": "10*1d4", "damage_each_round": 1, "sdc": 2},
+    {"damage": 3, "cures": ["lit"], "save": {"check": "magic", "target": 9, "halves": True}},
+]
 
 
 class Dealer:
@@ -66,7 +71,7 @@ class Dealer:
         few = one({"target": one(*CAST)}, {"targets": self.some(CAST, 2)})
         entrants = [{"character": each, **self.modifiers()} for each in self.some(CAST)]
         condition = {"condition": one("afraid", "afraid", "lit")}
-        effect = one(*EFFECTS.values(), {"damage": 4, "direct": True}, None)
+        effect = one(*EFFECTS.values(), {"damage": 4, "direct": True}, None, *LASTING)
         uses = self.some(["initiative", "strike", "damage", "melee_strike", "ranged_damage"])
         return {
             "AdjustPowerPoints": on | one({"by": -9}, {"by": 4}, {"to": 0}, {"to": 5}),
@@ -83,7 +88,8 @@ class Dealer:
             "CreateCharacter": self.sheet(),
             "Defend": who | {"move": one("dodge", "parry", "none")} | self.modifiers(),
             "DefineSpell": {"spell": one("hex", "fog", "ice"), "name": "Hex", "cost": 2}
-            | maybe(kind="psy_power", effect=effect, hidden=True, description="It stings."),
+            | maybe(kind="psy_power", effect=effect, hidden=True, description="It stings.")
+            | maybe(aim=one("self", "ally", "one")),
             "EditCharacter": who
             | one({"hp": one(-3, 4)}, {"max_hp": one(4, 30)}, {"max_power_points": one(0, 9)})
             | maybe(name="Other", max_sdc=6, skills={"lore": one(None, 80)}, attributes={"pe": 7}),
@@ -113,13 +119,14 @@ class Dealer:
             | maybe(secret=True, purpose="luck", **who),
             "RollInitiative": {"combatants": entrants},
             "SaveAttack": {"character": one("ogre", "mira"), "name": "club", "damage": amount()}
-            | maybe(ranged=True, spends=one("Rope", "Gold"))
+            | maybe(ranged=True, spends=one("Rope", "Gold"), effect=effect)
             | self.modifiers(),
             "SetCondition": on
             | condition
             | maybe(
                 **one({"minutes": 2}, {"seconds": 15}),
                 modifiers=[{"value": -2, "applies_to": uses}],
+                **one({"helpless": True}, {"sdc": "2d4"}, {"heal_each_round": 1}),
             ),
             "SetModifier": on | {"source": "armour", "value": one(-2, 3), "applies_to": uses},
             "SetOptions": one(

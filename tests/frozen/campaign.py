@@ -135,6 +135,12 @@ def additions(ana):
     yield "DefineItem", {"item": "tonic", "name": "Tonic", "effect": {"heal": "1d6"}}
     yield "UseItem", {"character": "tess", "item": "tonic"}, ana.id
     yield "RemoveItem", {"item": "tonic"}
+    burning = {"condition": "burning", "seconds": 30, "sdc": 1, "damage_each_round": 1}
+    yield "SetCondition", {"target": "wight", **burning, "helpless": True}
+    venom = {"condition": "poisoned", "save": {"check": "poison", "target": 2}}
+    yield "SaveAttack", {"character": "tess", "name": "dart", "damage": 0, "effect": venom}
+    yield "Attack", {"attacker": "tess", "target": "wight", "using": "dart", "dice": [15, 19]}
+    yield "PassTime", {"seconds": 30}
     yield "AskForCheck", {"targets": ["tess"], "check": "fear", "horror_factor": 9, "blind": True}
     yield "LendCharacter", {"target": "tess", "to": "m3"}
     yield "EndLoan", {"target": "tess"}, ana.id

@@ -91,7 +91,11 @@ def _story(size):
     yield "RemoveItem", {"item": "a"}
     yield "PassItem", {"target": "a", "to": "d", "item": "a"}
     yield "RemoveCounter", {"target": "b", "counter": "a"}
-    yield "SetCondition", {"target": "b", "condition": "a"}
+    venom = {"condition": "a", "save": {"check": "poison", "target": 0, "modifier": 1000}}
+    yield "SaveAttack", {"character": "b", "name": "b", "damage": 0, "effect": venom}
+    sure = {"surprise": True, "using": "b"}
+    yield "Attack", {"attacker": "b", "target": "d", **sure, "dice": [15, 15]}
+    yield "SetCondition", {"target": "b", "condition": "a", "sdc": size, "heal_each_round": size}
     yield "ClearCondition", {"target": "b", "condition": "a"}
     yield "SaveAttack", {"character": "a", "name": "a", "damage": "1d6"}
     yield "ForgetAttack", {"character": "a", "name": "a"}

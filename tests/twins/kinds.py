@@ -110,13 +110,14 @@ class FoesSheets(Secret):
     """What a veiled or a hidden foe has and knows, and never uses."""
 
     def sheet(self, character):
+        venom = Either({"condition": "numb", "helpless": True}, None)
         belongings = {
             "notes": Either("Wears a wig", "Hums"),
             "items": {Either("Crown", "Turnip"): Either(1, 7)},
             "counters": {"Grudges": Either(3, 40)},
             "skills": {Either("bonesetting", "juggling"): Either(40, 9)},
             "spells": {Either("glow", "chill"): Either(55, 8)},
-            "attacks": {Either("bite", "tail"): {"damage": Either("3d6", 2)}},
+            "attacks": {Either("bite", "tail"): {"damage": Either("3d6", 2), "effect": venom}},
         }
         return belongings if character in FOES else {}
 
@@ -168,6 +169,7 @@ class FoesNumbers(Secret):
         bonus = {"value": Either(1, 2), "applies_to": self.dealer.some(["dodge", "damage", "psi"])}
         luck, hero = {"modifiers": [{"source": "luck", "value": amount}]}, {"character": "brand"}
         armour = {"value": Either(-1, -4), "applies_to": ["incoming_strike"]}
+        toll = {"sdc": Either(0, 3), "damage_each_round": Either(0, 2)}
         blow = {"attacker": "ogre", "target": "brand", **self.maybe(using="club")}
         return [
             Step("ApplyDamage", on | {"amount": amount}),
@@ -176,6 +178,8 @@ class FoesNumbers(Secret):
             Step("SetCounter", on | {"counter": "Gold", "by": amount}),
             Step("GiveItem", on | {"item": "Rope", "count": Either(1, 3)}),
             Step("SetCondition", on | {"condition": "lit", "modifiers": [bonus]}),
+            Step("SetCondition", on | {"condition": "lit", "seconds": 30, **toll}),
+            Step("PassTime", {"seconds": 15}),
             Step("SetStatus", on | {"status": self.one("ok", "unconscious")}),
             Step("SetModifier", on | {"source": "hide", **bonus}),
             Step("SetModifier", on | {"source": "plate", **armour}),
