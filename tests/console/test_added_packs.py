@@ -167,6 +167,11 @@ def test_sanity_is_played_undone_corrected_and_exported(visit, packed):
     correction.shows("Minds · Mira · Sanity 33 → 0")
     correction.submit()
     mine.shows("0 / 40", "The bells")
+    mine.press(re.compile("^Sanity"))
+    phone.dialog("Mira: history of Sanity").shows("33 → 0", "Set sanity")
+    screen.go("Timeline").choose("Follow", "Mira")
+    screen.role("group", "Milestones").button("Mira loses 40 sanity, and has 0 left.").wait_for()
+    expect(screen.find(".legend .of-pack")).to_have_text(["Sanity 0", "Sanity most 40"])
 
     screen.go("Seats").press("Change…")
     screen.field("Wounds shake").uncheck()

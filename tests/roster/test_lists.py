@@ -28,6 +28,13 @@ def test_skills_may_be_listed_in_many_ways_and_keep_their_names(cell):
     assert read("Skills", cell).characters[0]["skills"] == {"W.P. Staff": 40, "Lore, Demons": 55}
 
 
+def test_an_attacks_dice_may_have_terms_which_the_notes_list():
+    found = read("Attacks", 'Axe 1d6*Level; Fist: "PS+2"; Bow: 1d4 x Bow Rank ranged')
+    damages = [each["damage"] for each in found.characters[0]["attacks"].values()]
+    assert damages == ["1d6*Level", "PS+2", "1d4 x Bow Rank"]
+    assert any(each.endswith("'Level'; 'PS'; 'Bow Rank'.") for each in found.notes)
+
+
 @pytest.mark.parametrize(
     "cell",
     [

@@ -1,6 +1,7 @@
 """What an added pack keeps for a character, in the history, the curves, the recap and the marks."""
 
 import json
+import re
 
 import pytest
 
@@ -148,3 +149,37 @@ def test_each_pack_of_a_package_has_its_own_console_module(tmp_path, monkeypatch
     monkeypatch.syspath_prepend(tmp_path)
     consoles = installed_packs().consoles
     assert {id: consoles[id].name for id in ("one", "two") if id in consoles} == expected
+
+
+def imported(gm, data, **params):
+    return gm.request("POST", "/roster", content=data, params=params)
+
+
+@pytest.mark.parametrize("style", ["csv", "xlsx"])
+def test_a_packs_columns_are_read_written_and_updated(party, sqlite_server, style):
+    gm, ana, _ = party
+    rows = "Name,HP,Veiled,sanity,Max. Sanity\nMira,,,41,\nGhoul,9,yes,73,87\nRat,2,,,\n"
+    assert not any("anity" in it for it in ok(imported(gm, rows, update=True))["notes"])
+    minds = {"mira": {"sanity": 41, "most": 60}, "ghoul": {"sanity": 73, "most": 87}}
+    assert gm.state()["sanity.minds"] == minds
+    # Once in the command and once in its event.
+    assert [len(re.findall(rb'most\\+":87', it.export())) for it in (gm, ana)] == [2, 0]
+
+    saved, seq = gm.request("GET", "/roster", params={"format": style}).content, gm.seq
+    assert (ok(imported(gm, saved, update=True))["added"], gm.seq) == ([], seq)
+    other = sqlite_server.new_session(packs=["sanity"])
+    ok(imported(other, saved))
+    assert other.state()["sanity.minds"] == minds
+
+
+@pytest.mark.parametrize("cells", ["lots,", "120,", ",50", "60,50"])
+def test_a_bad_cell_of_a_packs_is_refused_with_its_place(party, cells):
+    answer = imported(party[0], f"Name,HP,Sanity,Max Sanity\nRat,2,{cells}\n")
+    assert refusal(answer)[1] == "bad_roster"
+    assert "Row 2, column" in answer.text
+
+
+def test_a_roster_carries_no_other_command_of_a_packs(party):
+    haunt = {"type": "sanity.Haunt", "args": {"character": "mira", "haunting": "Bells"}}
+    answer = party[0].attempt("ImportRoster", characters=[], added=[haunt])
+    assert refusal(answer)[1] == "bad_arguments"

@@ -57,10 +57,23 @@ class Headings:
         stand_ins: Mapping[str, Sequence[str]],
     ) -> None:
         self.noun, self.example = noun, example
+        self._given = spellings, stand_ins
         self.labels = {field: each[0] for field, each in spellings.items()}
         self._fields = {bare(one): field for field, each in spellings.items() for one in each}
         self._stand_ins = {bare(one): field for field, each in stand_ins.items() for one in each}
         self._cached = lru_cache(maxsize=1024)(self._field_of)
+
+    def with_more(self, labels: Mapping[str, str]) -> "Headings":
+        """These and further fields, each with one heading."""
+        if not labels:
+            return self
+        spellings = {**self._given[0], **{field: [each] for field, each in labels.items()}}
+        taken = {*map(bare, labels.values())}
+        stand_ins = {
+            field: [one for one in each if bare(one) not in taken]
+            for field, each in self._given[1].items()
+        }
+        return Headings(self.noun, self.example, spellings, stand_ins)
 
     def field_of(self, heading: object) -> str | None:
         return self._cached(heading) if isinstance(heading, str) and len(heading) < 80 else None

@@ -12,6 +12,7 @@ from rollbook_domain.kernel.model.errors import Refusal
 from rollbook_domain.kernel.model.table import Member
 from rollbook_domain.packs.characters.state import Character
 from rollbook_domain.packs.magic.state import Spell
+from rollbook_server.builtin.roster.added_columns import AddedColumns
 from rollbook_server.builtin.roster.attacks import written_attack
 from rollbook_server.builtin.roster.belongings import written_belongings
 from rollbook_server.builtin.roster.cells import name_key, quoted, tidy
@@ -20,7 +21,7 @@ from rollbook_server.builtin.roster.columns import (
     written,
     written_percentages,
 )
-from rollbook_server.builtin.roster.layout import Layout
+from rollbook_server.builtin.roster.layout import OUR_LAYOUT, Layout
 from rollbook_server.builtin.roster.sheet_updates import Surroundings
 from rollbook_server.plain_text import inert, printable
 
@@ -47,7 +48,8 @@ def write_roster(
     spells: Mapping[str, Spell],
     format: Format,
     around: Surroundings,
-    layout: Layout,
+    layout: Layout = OUR_LAYOUT,
+    added: AddedColumns | None = None,
 ) -> bytes:
     names = Counter(name_key(spell.name) for spell in spells.values())
     # A spell goes by its id where its name would be read as another's.
@@ -64,6 +66,9 @@ def write_roster(
         cells |= {"notes": sheet.notes or "", "gm_notes": around.gm_notes.get(sheet.id, "")}
         cells |= {field: each.of(sheet) for field, each in layout.attributes.items()}
         rows.append([_inert(key, cells[key]) for key in columns])
+        if added:
+            rows[-1] += [_inert("notes", each) for each in added.written(sheet.id)]
+    rows[0] += added.labels.values() if added else ()
     return _xlsx(rows) if format == "xlsx" else _csv(rows)
 
 

@@ -15,6 +15,7 @@ from rollbook_domain.packs.characters.attributes import Attributes, derived
 from rollbook_domain.packs.characters.sheet_rules import Attribute
 from rollbook_domain.packs.characters.state import Character
 from rollbook_domain.packs.magic.state import Spell, SpellKind
+from rollbook_server.builtin.roster.added_columns import AddedColumns
 from rollbook_server.builtin.roster.attacks import read_attacks
 from rollbook_server.builtin.roster.belongings import (
     read_conditions,
@@ -56,6 +57,7 @@ def read_roster(
     around: Surroundings = _NOTHING_AROUND,
     encoding: str | None = None,
     layout: Layout = OUR_LAYOUT,
+    added: AddedColumns | None = None,
 ) -> Roster:
     """Raises only `Malformed("bad_roster")`.
 
@@ -63,7 +65,13 @@ def read_roster(
     character with the name of one in `updating` changes that sheet, and is not added.
     """
     party = Party(taken, limits, spells, members, updating, around, layout)
-    listing = Listing(layout.headings, party.notes, partial(add_row, party))
+
+    def add(row: Mapping[str, Cell]) -> None:
+        add_row(party, row)
+        if added:
+            added.read(party.latest, row, limits)
+
+    listing = Listing((added or layout).headings, party.notes, add)
     read_file(data, listing, partial(read_roll20, party=party), encoding)
     return party.roster()
 

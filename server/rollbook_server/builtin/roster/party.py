@@ -102,6 +102,11 @@ class Party:
         self._roster.changes += [*wounds(character, pools), *afflictions(character, more)]
 
     @property
+    def latest(self) -> str:
+        """The id of the character that was added last."""
+        return self._roster.ids[-1]
+
+    @property
     def spell_ids(self) -> Collection[str]:
         return self._book.keys()
 

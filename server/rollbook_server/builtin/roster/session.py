@@ -10,10 +10,11 @@ from rollbook_domain.kernel.model.limits import Limits
 from rollbook_domain.kernel.model.state import State
 from rollbook_domain.kernel.rulebook.rulebook import rulebook_of
 from rollbook_domain.packs.characters.aggregates import CLOCK, GM_NOTES, SHEETS
-from rollbook_domain.packs.characters.roster import ImportRoster, RosterChange
+from rollbook_domain.packs.characters.roster import AddedChange, ImportRoster, RosterChange
 from rollbook_domain.packs.d20 import D20
 from rollbook_domain.packs.magic import MAGIC
 from rollbook_domain.packs.magic.state import SPELLS
+from rollbook_server.builtin.roster.added_columns import AddedColumns
 from rollbook_server.builtin.roster.exporter import Format, write_roster
 from rollbook_server.builtin.roster.importer import read_roster
 from rollbook_server.builtin.roster.layout import layout_of
@@ -23,13 +24,15 @@ from rollbook_server.builtin.roster.sheet_updates import Surroundings
 
 class Imported(Struct, frozen=True):
     """`characters` has the id of everyone in the file. `sheets` and `spells` are the `args` of each
-    CreateCharacter and DefineSpell, and `changes` are the commands that follow them."""
+    CreateCharacter and DefineSpell, and `changes` are the commands that follow them. Then come
+    those of `added` packs."""
 
     characters: list[str]
     notes: list[str]
     sheets: list[dict[str, Any]]
     spells: list[dict[str, Any]]
     changes: list[RosterChange]
+    added: list[AddedChange] = []
 
 
 def require_rosters(state: State) -> None:
@@ -40,7 +43,8 @@ def roster_file(state: State, style: Format) -> bytes:
     game = state.game
     sheets, spells = game.read(SHEETS).values(), game.read(SPELLS)
     layout = layout_of(in_play(state))
-    return write_roster(sheets, state.table.members, spells, style, _around(game), layout)
+    members, added = state.table.members, AddedColumns(state, layout.headings)
+    return write_roster(sheets, members, spells, style, _around(game), layout, added)
 
 
 def plan_import(
@@ -49,6 +53,8 @@ def plan_import(
     """The command, unless the file changes nothing, and the report on it. With `update`, a row
     changes the sheet of the same name."""
     game, packs = state.game, in_play(state).packs
+    layout = layout_of(in_play(state))
+    added = AddedColumns(state, layout.headings)
     roster = read_roster(
         data,
         game.read(SHEETS),
@@ -58,14 +64,16 @@ def plan_import(
         updating=game.read(SHEETS).values() if update else (),
         around=_around(game),
         encoding=encoding,
-        layout=layout_of(in_play(state)),
+        layout=layout,
+        added=added,
     )
     if D20 not in packs:
         roster.changes = [each for each in roster.changes if each.type != "SetDefaultDefence"]
     if MAGIC not in packs:
         _leave_out_magic(roster)
-    report = Imported(roster.ids, roster.notes, roster.characters, roster.spells, roster.changes)
-    parts = tuple(roster.characters), tuple(roster.spells), tuple(roster.changes)
+    given = roster.characters, roster.spells, roster.changes, added.changes
+    report = Imported(roster.ids, roster.notes, *given)
+    parts: list[Any] = [tuple(each) for each in given]
     return ImportRoster(*parts) if any(parts) else None, report
 
 

@@ -57,7 +57,7 @@ export const LAYOUTS = {
   RemoveBookmark: { choices: { name: ({ state }) => plainChoices(Object.keys(state.bookmarks)) } },
   RollDice: {
     verb: "Roll",
-    titles: { expression: "Dice", character: "With the attributes of" },
+    titles: { expression: "Dice", character: "With the numbers of" },
     when: { character: (_, { state }) => Object.keys(state.actions.characters).length > 0 },
     legal: {
       character: ({ state }) => choicesOf(state, "character", Object.keys(state.actions.characters)),

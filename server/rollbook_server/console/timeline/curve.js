@@ -47,7 +47,7 @@ export function curveView({ pools, labels }, stretch, at) {
     ...Object.entries(labels).map(([pool, words], index) => ({
       pool,
       words: words.charAt(0).toUpperCase() + words.slice(1),
-      style: `kept kept-${index % STYLES}`,
+      style: `of-pack of-pack-${index % STYLES}`,
     })),
   ];
   const curves = drawn.map((curve) => {

@@ -81,14 +81,19 @@ function changeInWords({ state }, { type, args }) {
     TakeItem: () => `Parts with ${args.item} × ${args.count}`,
     VeilCharacter: () => "Veiled",
   };
-  return words[type]();
+  const added = () => Object.entries(edits).flatMap(([key, value]) => (value === null ? [] : `${label(key)} ${value}`));
+  return words[type]?.() ?? `${label(type)}: ${added().join("; ")}`;
 }
+
+/** With those of added packs. @param {Json} found @returns {Json[]} */
+const changesIn = ({ changes = [], added = [] }) => [...changes, ...added];
 
 /** @param {Json} change @returns {string} */
 const subjectOf = ({ args }) => args.character ?? args.target;
 
 /** @param {Table} table @param {Json} found */
-function changesView(table, { sheets, changes }) {
+function changesView(table, found) {
+  const [{ sheets }, changes] = [found, changesIn(found)];
   const nameFor = (/** @type {string} */ id) =>
     sheets.find((/** @type {Json} */ each) => each.character === id)?.name ??
     nameOf(table.state, "character", id);
@@ -150,11 +155,12 @@ export function openRoster(table, dropped) {
             return lookAgain();
           }),
         found.sheets?.length > 0 && newSheetsView(table, found.sheets),
-        found.changes?.length > 0 && changesView(table, found),
+        changesIn(found).length > 0 && changesView(table, found),
         found.spells?.length > 0 &&
           hint(`Spells: ${found.spells.map((/** @type {Json} */ it) => it.name).join(", ")}.`),
       ],
-      brings({ sheets, changes }) {
+      brings(found) {
+        const [{ sheets }, changes] = [found, changesIn(found)];
         const created = sheets.map((/** @type {Json} */ each) => each.character);
         const count = new Set([...created, ...changes.map(subjectOf)]).size;
         return count > 0 ? counted(count, "character") : "";
