@@ -786,7 +786,7 @@ export interface ImportLibrary {
   update?: boolean;
 }
 /**
- * Creates every character or none. Each item is the `args` of a CreateCharacter or a DefineSpell; a spell whose id is already defined is left as it is. The `changes` follow, and may be to any sheet.
+ * Creates every character or none. Each item is the `args` of a CreateCharacter or a DefineSpell; a spell whose id is already defined is left as it is. The `changes` follow, and may be to any sheet. Last come those of `added` packs.
  */
 export interface ImportRoster {
   characters: {
@@ -796,6 +796,7 @@ export interface ImportRoster {
     [k: string]: any;
   }[];
   changes?: RosterChange[];
+  added?: AddedChange[];
 }
 export interface RosterChange {
   type:
@@ -813,6 +814,12 @@ export interface RosterChange {
     | "SetNotes"
     | "TakeItem"
     | "VeilCharacter";
+  args: {
+    [k: string]: any;
+  };
+}
+export interface AddedChange {
+  type: string;
   args: {
     [k: string]: any;
   };

@@ -31,6 +31,11 @@ class AddNote(TypedDict):
     character: NotRequired[str | None]
 
 
+class AddedChange(TypedDict):
+    type: str
+    args: Mapping[str, Any]
+
+
 class AdjustPowerPoints(TypedDict):
     """Changes power points `by` an amount, or sets them `to` one, between 0 and the maximum. Whoever falls to 0 is knocked out."""
 
@@ -2722,11 +2727,12 @@ class Entrant(TypedDict):
 
 
 class ImportRoster(TypedDict):
-    """Creates every character or none. Each item is the `args` of a CreateCharacter or a DefineSpell; a spell whose id is already defined is left as it is. The `changes` follow, and may be to any sheet."""
+    """Creates every character or none. Each item is the `args` of a CreateCharacter or a DefineSpell; a spell whose id is already defined is left as it is. The `changes` follow, and may be to any sheet. Last come those of `added` packs."""
 
     characters: Sequence[Mapping[str, Any]]
     spells: NotRequired[Sequence[Mapping[str, Any]]]
     changes: NotRequired[Sequence[RosterChange]]
+    added: NotRequired[Sequence[AddedChange]]
 
 
 class JoinEncounter(TypedDict):
