@@ -78,7 +78,8 @@ def _given(event: Event) -> Iterator[tuple[str, str, Values]]:
         for each in event.changes:
             hp, sdc, *_ = _values(each.mending or each.toll)
             power_points = each.rest and each.rest.power_points
-            yield each.character, each.name, (hp, sdc, power_points, each.status)
+            status = each.toll.status if each.toll else each.status
+            yield each.character, each.name, (hp, sdc, power_points, status)
     elif character := getattr(event, "character", None):
         values = _values(getattr(event, "changes", event))
         yield character, getattr(event, "name", character), values

@@ -243,7 +243,7 @@ def _all_of(
     return replace(
         whole,
         status=None if status == old.status else status,
-        toll=replace(toll, coma_since=None) if whole.status else toll,
+        toll=replace(toll, status=status, coma_since=None) if whole.status else toll,
         by_toll=status not in (old.status, whole.status),
     )
 

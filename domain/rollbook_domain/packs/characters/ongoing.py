@@ -12,18 +12,19 @@ from msgspec.structs import replace
 from rollbook_domain.pack import Play, Stored, counted
 from rollbook_domain.packs.characters.health import extra_sdc_left, mended, with_extra_sdc, wounded
 from rollbook_domain.packs.characters.rounds import round_length
-from rollbook_domain.packs.characters.state import Character, ConditionEffect
+from rollbook_domain.packs.characters.state import Character, ConditionEffect, Status
 
 
 class Toll(Stored, frozen=True):
-    """What a character's conditions took and restored as the rounds went by, and the pools that
-    they left. `extra_sdc` has what is left of each condition's that was drawn on."""
+    """What a character's conditions took and restored as the rounds went by, and how they
+    left it. `extra_sdc` has what is left of each condition's that was drawn on."""
 
     damage: int
     healing: int
     hp: int
     sdc: int
     extra_sdc: dict[str, int]
+    status: Status
     coma_since: int | None
 
     def applied_to(self, sheet: Character) -> Character:
@@ -99,4 +100,5 @@ def take_toll(play: Play, sheet: Character, start: int, end: int) -> tuple[Chara
         now = replace(now, condition_effects=every | now.condition_effects)
     if now == sheet and not damage:
         return sheet, None
-    return now, Toll(damage, healing, now.hp, now.sdc, extra_sdc_left(sheet, now), now.coma_since)
+    left = now.hp, now.sdc, extra_sdc_left(sheet, now), now.status, now.coma_since
+    return now, Toll(damage, healing, *left)
