@@ -1,6 +1,6 @@
 """The one command for every check and save."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
@@ -60,7 +60,7 @@ class RollCheck(ByCharacter, frozen=True):
     or both. Any of a group who cannot make the check is skipped. A secret check is seen by the GM
     and whoever gave it."""
 
-    shown_with_rolls = (
+    shown_with_rolls: ClassVar[tuple[str, ...]] = (
         *("character", "check", "skill", "statistic", "horror_factor"),
         *("strength", "medical_level", "opponent", "opponent_modifiers", "modifiers"),
         *("secret", "targets", "expression", "comparison", "target"),

@@ -4,6 +4,7 @@
  * @typedef {object} Character a veiled one has only the fields up to `helpless`
  * @property {string} name
  * @property {string | null} owner
+ * @property {string} [borrower]
  * @property {boolean} hidden
  * @property {boolean} veiled
  * @property {boolean} object
