@@ -17,7 +17,6 @@ from rollbook_domain.pack import (
     Value,
     folded,
     listed,
-    public,
 )
 from rollbook_domain.packs.characters.attributes import LABELS, STATISTICS
 from rollbook_domain.packs.characters.state import Character
@@ -160,5 +159,5 @@ def _view(_: None, viewer: Member, rules: TableRules) -> SheetRulesView | None:
 
 # It holds nothing. Its view follows from the packs in play.
 SHEET_LAYOUT: Aggregate[None] = Aggregate(
-    "sheet_rules", None, initial=None, view=_view, as_known=public, by_rules=True
+    "sheet_rules", None, initial=None, view=_view, as_known=lambda *_: None, by_rules=True
 )

@@ -31,5 +31,5 @@ RESULT: Aggregate[Result | None] = Aggregate(
     "battle_result", Result | None, initial=None, view=public, version=2
 )
 LAST_LINE_UP: Aggregate[LineUp | None] = Aggregate(
-    "last_line_up", LineUp | None, initial=None, view=unseen, as_known=public
+    "last_line_up", LineUp | None, initial=None, view=unseen, as_known=lambda it, _: it
 )
