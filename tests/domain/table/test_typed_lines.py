@@ -376,11 +376,12 @@ def test_a_wording_that_could_not_be_typed_is_refused_to_its_author(pattern):
 def test_each_example_in_the_manual_gives_its_command():
     page = (Path(__file__).parents[3] / "docs/reference/typed-lines.md").read_text("utf-8")
     table = camp(*armies(), do("DefineTemplate", template="rat", name="Rat"))
+    table.given(do("GiveItem", target="mira", item="Potion"))
     short = re.findall(r"\| `([^`]+)` \| `([A-Z]\w+)` \|$", page, re.M)
     others = re.findall(r"\| `([a-z]+ [^`]+)` \|$", page, re.M)
     assert len(short) > 20
     assert len(others) > 5
     for text, command in short:
-        assert sent(table, text, GM if command == "Spawn" else ANA)[0] == command
+        assert sent(table, text, GM if command in ("Spawn", "LendCharacter") else ANA)[0] == command
     for text in others:
         assert read(table, text).reading
