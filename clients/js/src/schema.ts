@@ -2327,6 +2327,7 @@ export interface Toll {
   extra_sdc: {
     [k: string]: number;
   };
+  status: "coma" | "dead" | "dying" | "ok" | "unconscious";
   coma_since: number | null;
 }
 export interface TimePassedUnseen {

@@ -2334,6 +2334,7 @@ class Toll(TypedDict):
     hp: int
     sdc: int
     extra_sdc: Mapping[str, int]
+    status: Literal["coma", "dead", "dying", "ok", "unconscious"]
     coma_since: int | None
 
 
