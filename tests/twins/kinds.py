@@ -187,6 +187,8 @@ class FoesNumbers(Secret):
             Step("SaveAttack", {"character": "ogre", "name": "club", "damage": amount}),
             Step("AdjustPowerPoints", on | {"to": Either(3, 12)}),
             Step("RollDice", {"character": "ogre", "expression": "2d6+PS"}),
+            Step("ApplyDamage", {"targets": ["brand", "ogre"], "amount": "1d4+PS/8"}),
+            Step("Attack", blow | {"damage": "1d6+PE/8"}, dice=[18]),
             Step("RollCheck", {"character": "ogre", **self.dealer.check(), **luck}),
             Step("RollInitiative", {"combatants": [{"character": "ogre", **luck}, hero]}),
             Step("CastSpell", {"caster": "ogre", "spell": "spark", "target": "brand", **luck}),

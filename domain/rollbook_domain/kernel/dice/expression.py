@@ -2,6 +2,7 @@
 results. A verifier can check a working with no knowledge of notation."""
 
 import operator
+import unicodedata
 from collections.abc import Callable, Sequence
 from typing import Literal
 
@@ -9,6 +10,7 @@ from msgspec import Struct
 
 from rollbook_domain.kernel.dice.fate import BLANK, FATE
 from rollbook_domain.kernel.model.audience import EVERYONE, Audience
+from rollbook_domain.kernel.model.text import folded
 from rollbook_domain.kernel.model.values import Stored
 
 
@@ -161,6 +163,18 @@ class Named(Struct, frozen=True):
     @property
     def in_full(self) -> str:
         return f"{self.kind} {self.name}".strip()
+
+    @property
+    def spellings(self) -> set[str]:
+        return {*map(letters_of, (self.name, self.in_full, *self.also))}
+
+    def is_called(self, word: str) -> bool:
+        return letters_of(word) in self.spellings
+
+
+def letters_of(name: str) -> str:
+    """Its letters and digits, so that P.S. is `ps` and Pick Locks is `pick_locks`."""
+    return "".join([c for c in folded(name) if unicodedata.category(c)[0] in "LMN"]) or name
 
 
 class Expression(Struct, frozen=True):

@@ -1,11 +1,10 @@
 """Names as terms of an expression: `d20 + PE`, `1d6 x Caster Level`, `d100 - "Lore: Demons"`."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 
-from rollbook_domain.kernel.dice.expression import Named
+from rollbook_domain.kernel.dice.expression import Named, letters_of
 from rollbook_domain.kernel.dice.mistakes import Mistake, shorten
 from rollbook_domain.kernel.model.text import folded, meant
 
@@ -18,11 +17,6 @@ _NEXT = re.compile(
     re.IGNORECASE,
 )
 _MOST_LISTED = 24
-
-
-def _key(name: str) -> str:
-    """Its letters and digits, so that P.S. is `ps` and Pick Locks is `pick_locks`."""
-    return "".join([c for c in folded(name) if unicodedata.category(c)[0] in "LMN"]) or name
 
 
 def _spellings(text: str, start: int) -> list[tuple[str, int]]:
@@ -52,7 +46,7 @@ class Names:
         self._numbers, self._comments = numbers, comments
         self._called: dict[str, list[Named]] = defaultdict(list)
         for each in numbers or ():
-            for key in {*map(_key, (each.name, each.in_full, *each.also))}:
+            for key in each.spellings:
                 self._called[key].append(each)
 
     def at(self, text: str, start: int) -> tuple[Named, int]:
@@ -62,7 +56,7 @@ class Names:
             return Named(spellings[0][0], 1), spellings[0][1]
         # Stored dice meet many sheets, and one with no Power Level must not use its Power instead.
         for name, end in spellings if self._comments else spellings[:1]:
-            if found := self._called.get(_key(name)):
+            if found := self._called.get(letters_of(name)):
                 return _one_of(found, name, start), end
         raise Mistake(start, self._lacking([name for name, _ in spellings]))
 
@@ -73,7 +67,7 @@ class Names:
                 "term only with a character."
             )
         lacking = f"The sheet has no counter, skill or attribute {shorten(spellings[0])!r}."
-        if any(_key(name) in self._called for name in spellings):
+        if any(each.is_called(spellings[-1]) for each in self._numbers):
             return f"{lacking} Other words go in a [label] or after a #."
         names = {each.name: each.name for each in self._numbers}
         shown = [*map(_typed, meant(spellings[0], names) or names)]
