@@ -10,7 +10,8 @@ def test_the_gm_makes_and_edits_spells_and_characters(visit, table):
     screen = visit(gm)
     screen.press("New spell")
     form = screen.dialog("Define spell")
-    form.fill({"Name": "Ember Dart", "Cost": 4, "Damage": "2d6"})
+    form.tick("Damage")
+    form.fill({"Name": "Ember Dart", "Cost": 4, "Damage done": "2d6"})
     form.submit()
 
     screen.press("New character")
@@ -35,7 +36,7 @@ def test_the_gm_makes_and_edits_spells_and_characters(visit, table):
     screen.keys("Escape")
     screen.press("Edit Ember Dart")
     form = screen.dialog("Edit Ember Dart")
-    form.fill({"Damage": ""})
+    form.field("Damage").uncheck()
     form.submit()
     assert gm.state()["spells"]["ember-dart"]["effect"] is None
 
