@@ -4,6 +4,7 @@
 import { consequencesView } from "../forms/command.js";
 import { rewindView } from "../timeline/rewind.js";
 import { h } from "../ui/dom.js";
+import { plainly } from "../ui/failures.js";
 import { openDialog } from "../ui/overlays.js";
 import { button, hint, whenLoaded } from "../ui/widgets.js";
 import { nameOf } from "./names.js";
@@ -18,7 +19,11 @@ function openProposal(table, proposal) {
     const agree = () => (done(), table.give(command, args, { expect: table.seq }));
     return [
       h("p", null, h("b", null, wordsFor(table.state, command, args))),
-      whenLoaded(preview, (found) => (found.patch ? rewindView(table, found, null) : consequencesView(found))),
+      whenLoaded(preview, (found) =>
+        found.patch
+          ? rewindView(table, found, null)
+          : (consequencesView(found) ?? hint(plainly(table.catalog.command(command).description))),
+      ),
       h(".buttons.end", null,
         button("Turn it down", () => (done(), table.give("DropProposal"))),
         button("Agree", agree, "primary", { disabled: !preview.fresh || !preview.value }),
