@@ -30,8 +30,17 @@ def read_amount(play: Play, amount: Amount | None, sheet: Character | None = Non
 
 def check_amount(play: Play, amount: Amount | None) -> None:
     """For dice that are kept before it is known whose they are, so that any name will do."""
-    if isinstance(amount, str):
-        _bounded(parse(amount, play.limits, names=None))
+    if not isinstance(amount, str):
+        return
+    dice = parse(amount, play.limits, names=None)
+    # Small letters alone, as in "lots", are far likelier to be words than a counter.
+    if dice.named and dice.text == dice.named[0].name and dice.text.islower():
+        raise Malformed(
+            "bad_dice",
+            f"{dice.text[:40]!r} is no number or dice. For a counter, a skill or an attribute "
+            "by itself, start with a capital, as in Level.",
+        )
+    _bounded(dice)
 
 
 def settled_amount(play: Play, amount: Amount, sheet: Character) -> Amount:
