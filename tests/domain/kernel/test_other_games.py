@@ -90,6 +90,19 @@ def test_one_who_lies_at_0_is_woken_by_rest_and_not_by_a_knockouts_end():
     assert (sheet(table)["status"], sheet(table)["hp"]) == ("ok", 2)
 
 
+def test_one_who_is_made_stable_stays_so_until_hurt():
+    tend = "class Tend(Command, frozen=True):\n 'Tends.'\n def decide(self, play):\n"
+    tend += "  set_status(play, play.read(SHEETS)['ida'], 'unconscious')"
+    table = camp(tally(tend, "requires=['wilds']")).given(
+        do("ApplyDamage", target="ida", amount=9),
+        do("tally.Tend"),
+        do("EditCharacter", character="ida", name="Ida Bell", attributes={"wits": 0}),
+        do("ApplyDamage", target="ida", amount=0),
+    )
+    assert (sheet(table)["status"], sheet(table)["hp"]) == ("unconscious", 0)
+    assert sheet(table.when(do("ApplyDamage", target="ida", amount=1)))["status"] == "dying"
+
+
 def test_initiative_is_the_games_and_a_tie_may_stand():
     order = fight(camp(), dice=[1, 2, 2, 3]).view()["encounter"]
     assert (order["order"], order["initiative"]) == (["ida", "wolf"], {"ida": 5, "wolf": 5})

@@ -126,21 +126,28 @@ class EditCharacter(OnCharacters, frozen=True):
 def set_status(
     play: Play,
     sheet: Character,
-    status: Literal["ok", "unconscious", "dead"],
+    status: Literal["ok", "unconscious", "dying", "dead"],
     seconds: int | None = None,
 ) -> None:
-    """A knockout lasts for some `seconds`. One who is brought back has at least 1 hit point."""
+    """A knockout lasts for some `seconds`. One who is brought back has at least 1 hit point.
+    One who is dying, or unconscious with no time, has none, and lies so until they change."""
     old = play.read(SHEETS)[sheet.id]
-    if status not in ("ok", "unconscious", "dead") or (status == "unconscious") != bool(seconds):
-        raise PackError('set_status takes "ok", "dead", or "unconscious" with its `seconds`.')
-    if old.object and seconds:
+    if status not in ("ok", "unconscious", "dying", "dead") or (
+        seconds and status != "unconscious"
+    ):
+        raise PackError(
+            'set_status takes "ok", "dying", "dead", or "unconscious" with any `seconds`.'
+        )
+    if old.object and status not in ("ok", "dead"):
         raise Refusal("an_object", f"{old.name} is an object, so cannot be knocked out.")
     wakes_at = play.read(CLOCK) + seconds if seconds else None
     new = replace(old, status=status, wakes_at=wakes_at, coma_since=None)
     if old.object:
         new = replace(new, sdc=0 if status == "dead" else min(max(old.sdc, 1), old.max_sdc))
-    elif status != "dead":
+    elif status == "ok" or seconds:
         new = replace(new, hp=max(old.hp, 1))
+    elif status != "dead":
+        new = replace(new, hp=min(old.hp, 0))
     record_edit(play, old, new)
 
 

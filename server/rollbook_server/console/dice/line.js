@@ -108,7 +108,7 @@ export class TypedLine {
         () => this.#send(),
         input(this.#text, (text) => (this.#text = text), {
           id: "typed-line",
-          placeholder: "3d6+2, attack orc…",
+          placeholder: `3d6+2, ${this.table.withdrawn("commands", "Attack") ? "note Hello" : "attack orc"}…`,
           "aria-label": "Dice or a command",
           required: true,
           autocapitalize: "none",

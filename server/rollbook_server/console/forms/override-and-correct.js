@@ -28,7 +28,7 @@ function wrappedField({ table }, wrapped, layoutFor) {
         ...now,
         form: new Arguments(
           table,
-          table.argumentsOf(now.type),
+          table.argumentsOf(now.type, now.args),
           layoutFor(now.type),
           now.args,
         ),

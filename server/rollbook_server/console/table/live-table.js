@@ -114,13 +114,19 @@ export class LiveTable {
     return this.state.withdrawn?.[kind].includes(name) ?? false;
   }
 
-  /** The schema of a command's arguments, in its game. @param {string} type */
-  argumentsOf(type) {
+  /**
+   * The schema of a command's arguments, in its game.
+   * @param {string} type
+   * @param {Json} [given] those of a past command, which keeps what an earlier game allowed
+   */
+  argumentsOf(type, given = {}) {
     const { catalog, state } = this;
-    return catalog.without(catalog.command(type).args, [
+    const paths = [
       ...(state.withdrawn?.arguments[type] ?? []).map((path) => path.split(".")),
       ...(type === "SetOptions" ? (state.withdrawn?.options ?? []).map((key) => [key]) : []),
-    ]);
+    ];
+    const isPast = paths.some((path) => path.reduce((at, name) => at?.[name], given) != null);
+    return catalog.without(catalog.command(type).args, isPast ? [] : paths);
   }
 
   get packs() {

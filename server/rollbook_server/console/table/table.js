@@ -32,7 +32,7 @@
  * @property {CommandKind[]} commands
  * @property {(pack: string | undefined) => boolean} plays
  * @property {(kind: Withdrawable, name: string) => boolean} withdrawn
- * @property {(type: string) => Json} argumentsOf
+ * @property {(type: string, given?: Json) => Json} argumentsOf
  * @property {(type: string, args?: Json, giving?: Giving) => Promise<Accepted>} give
  * @property {(name: string) => Remote<any>} remote
  * @property {(path: string, params?: Json) => Remote<Json>} read

@@ -61,7 +61,13 @@ export function scoresView(state, sheet, box) {
  */
 export function attributesField(spec) {
   const values = spec.table.catalog.resolve(spec.schema.additionalProperties);
-  const boxes = attributesAt(spec.table).map(({ key, label, least, most }) => {
+  const all = attributesAt(spec.table);
+  // A template or a past command may have an earlier game's, which must not vanish unseen.
+  /** @type {SheetRules["attributes"]} */
+  const earlier = Object.keys(spec.initial ?? {})
+    .filter((key) => !all.some((each) => each.key === key))
+    .map((key) => ({ key, label: `${key} (not in this game)`, least: values.minimum }));
+  const boxes = [...all, ...earlier].map(({ key, label, least, most }) => {
     const schema = values.either ? values : { ...values, minimum: least, maximum: most ?? values.maximum };
     return { key, field: innerField(spec, schema, label, own(spec.initial, key), false) };
   });

@@ -45,9 +45,10 @@ function unitField(first) {
  */
 function fieldsOf(spec, start) {
   const { properties } = spec.schema;
-  const schemas = { ...properties, ...spec.table.catalog.resolve(properties.save).properties };
+  const schemas = { ...properties, ...spec.table.catalog.resolve(properties.save ?? {}).properties };
   const inside = { ...spec, fields: { applies_to: setField } };
-  const plain = Object.entries(TITLES).map(([name, title]) => [
+  // The table's game may do without some.
+  const plain = Object.entries(TITLES).filter(([name]) => name in schemas).map(([name, title]) => [
     name,
     innerField(inside, schemas[name], title, start[name] ?? undefined, false),
   ]);
@@ -65,17 +66,19 @@ const filled = (values) => Object.fromEntries(Object.entries(values).filter(([, 
 export function effectField(spec) {
   const start = { ...spec.initial, ...saveOf(spec.initial ?? {}) };
   const fields = fieldsOf(spec, start);
-  const parts = Object.entries(PARTS).map(([title, names]) => ({
-    title,
-    names,
-    on: [start[names[0]] ?? []].flat().length > 0,
-  }));
+  const parts = Object.entries(PARTS)
+    .filter(([, [first]]) => first in fields)
+    .map(([title, names]) => ({
+      title,
+      names: names.filter((name) => name in fields),
+      on: [start[names[0]] ?? []].flat().length > 0,
+    }));
   const [damage] = parts;
   /** Those of a part that bear on the effect as it stands. @param {(typeof parts)[0]} part */
   const shown = ({ title, names, on }) => {
     if (!on) return [];
     const ongoing = title === "Condition" && !damage.on && fields.damage_each_round.read() !== undefined;
-    return [...names.filter((name) => name !== "halves" || damage.on), ...(ongoing ? ["direct"] : [])];
+    return [...names.filter((name) => name !== "halves" || damage.on), ...(ongoing && fields.direct ? ["direct"] : [])];
   };
 
   function read() {
