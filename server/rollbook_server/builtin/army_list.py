@@ -97,7 +97,8 @@ class ArmyList:
             own = name if copies == 1 and id_from(name, "unit") not in units else next(free)
             # In ranks of ten, as DeployUnit stands its copies.
             at = {"x": place[0] + n % 10 * 2, "y": place[1] + n // 10 * 2} if place else {}
-            units[key] = {"unit": (key := id_from(own, "unit")), "name": own} | traits | at
+            key = id_from(own, "unit")
+            units[key] = {"unit": key, "name": own} | traits | at
 
     def _army_of(self, row: Cell, cell: Cell | None) -> dict[str, dict[str, Any]]:
         """A blank goes with the row above, as under a merged cell."""

@@ -61,7 +61,7 @@ def write_army(state: State, army: str) -> bytes:
 
 
 def _written(lists: Mapping[str, object]) -> bytes:
-    return f"{json.dumps(FORMAT | lists, ensure_ascii=False, indent=2)}\n".encode()
+    return f"{json.dumps({**FORMAT, **lists}, ensure_ascii=False, indent=2)}\n".encode()
 
 
 # Reads a library file or a spreadsheet, and works out what it would change in a session.

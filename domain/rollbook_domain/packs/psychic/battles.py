@@ -189,6 +189,10 @@ class EndBattle(BattleCommand, frozen=True):
         battle = battle_of(play)
         left = [unit.side for unit in battle.units.values() if unit.alive]
         standing = {side: left.count(side) for side in battle.sides}
+        # A correction adds nothing to the result of a battle that recorded no losses.
+        if any(old.lost is None for old in play.former.recorded(BattleEnded)):
+            play.record(BattleEnded(standing))
+            return
         fallen = [it for it in battle.units.values() if not it.alive and it.id in battle.fielded]
         lost = {side: tuple([it.name for it in fallen if it.side == side]) for side in battle.sides}
         play.record(BattleEnded(standing, lost, battle.turn, line_up_of(battle)))
