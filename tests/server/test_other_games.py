@@ -4,15 +4,19 @@ import pytest
 
 from tests.roster.samples import as_csv
 from tests.support.packs import install, launcher
-from tests.support.server import Member, Server, ok, refusal
+from tests.support.server import Member, Server, ok, refusal, tool
 from tests.support.wilds import OUR_WORDS, WILDS
 
 RIVAL = WILDS.replace('"wilds"', '"rival"')
 
 
 @pytest.fixture(scope="module")
-def host(tmp_path_factory):
-    folder = install(install(tmp_path_factory.mktemp("games"), "wilds", WILDS), "rival", RIVAL)
+def folder(tmp_path_factory):
+    return install(install(tmp_path_factory.mktemp("games"), "wilds", WILDS), "rival", RIVAL)
+
+
+@pytest.fixture(scope="module")
+def host(folder):
     with Server(f"sqlite:///{folder}/log.db", folder, launcher=launcher(folder)) as server:
         yield server
         assert "Traceback" not in server.log, server.log
@@ -50,7 +54,7 @@ def test_a_library_brings_no_template_of_another_game(host):
     assert ours.state()["templates"] == {}
 
 
-def test_a_game_enabled_in_mid_campaign_leaves_the_past_as_it_was(host):
+def test_a_game_enabled_in_mid_campaign_leaves_the_past_as_it_was(host, folder):
     gm = table_of(host, "magic")
     gm.give("CreateCharacter", character="ida", name="Ida", hp=5, sdc=9, attributes={"pe": 12})
     gm.give("CreateCharacter", character="bo", name="Bo", hp=5, sdc=9)
@@ -75,3 +79,5 @@ def test_a_game_enabled_in_mid_campaign_leaves_the_past_as_it_was(host):
     assert bo["hp"] == 3
     gm.give("Correct", command="blow", args={"amount": 10})
     assert gm.state()["characters"]["ida"]["hp"] == 4
+    (export := folder / "hunt.jsonl").write_bytes(gm.export())
+    assert "By the rules" in tool("audit", export, launcher=launcher(folder))

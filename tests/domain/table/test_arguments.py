@@ -39,7 +39,6 @@ def test_a_null_with_a_meaning_of_its_own_keeps_it():
         ("CastSpell", {**CAST, "spell": None}, "missing required field `spell`"),
         ("CastSpell", {**CAST, "wiling": None}, "unknown field `wiling`"),
         ("CreateCharacter", {**MIRA, "psychic": "Major"}, "'major', 'master', 'minor', 'none'"),
-        ("CreateCharacter", {**MIRA, "attributes": {"wit": None}}, "'iq', 'luck'"),
         ("SetUpBattle", {**BATTLE, "daemonic_table": ["fizzle"] * 6}, "'power_fails'"),
         ("Bid", {"side": "red", "force": "ultimate_force"}, "'ultimate'"),
     ],

@@ -186,7 +186,7 @@ class KeyedAggregate(Aggregate[dict[str, Item]]):
     def view_shape(self) -> object:
         return GenericAlias(dict, (str, _returned_by(self.item_view)))
 
-    def seen(self, item: Item | None, viewer: Member, rules: object) -> object:
+    def seen(self, item: Item | None, viewer: Member, rules: object = None) -> object:
         """UNSET for an item that is not there, or not to this member."""
         how = None if item is None else self.access(item, viewer)
         if how is None:

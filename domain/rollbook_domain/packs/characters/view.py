@@ -1,7 +1,8 @@
 """A character as each member may see it."""
 
+from collections.abc import Hashable
 from functools import cache, lru_cache
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from msgspec import UNSET, UnsetType
 from msgspec.structs import asdict, replace
@@ -101,10 +102,13 @@ def _left_out(rules: TableRules) -> dict[str, Any]:
     return dict.fromkeys(parts, UNSET)
 
 
-def character_view(sheet: Character, how: Reading, rules: TableRules) -> CharacterView:
+def character_view(sheet: Character, how: Reading, rules: TableRules | None) -> CharacterView:
     """As the table's game has it. What a sheet holds from an earlier game is kept, unseen."""
-    seen, game, changes = _in_our_game(sheet, how), sheet_rules(rules), _left_out(rules)
-    if how == "name" or (game is OUR_SHEET and not changes):
+    seen = _in_our_game(sheet, how)
+    if how == "name" or rules is None:
+        return seen
+    game, changes = sheet_rules(rules), _left_out(cast("Hashable", rules))
+    if game is OUR_SHEET and not changes:
         return seen
     if sheet.object:
         changes = {key: part for key, part in changes.items() if key not in _PARTS[SDC]}
