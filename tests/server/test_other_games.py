@@ -36,9 +36,11 @@ def test_a_roster_has_the_games_columns_and_reads_back(host):
     ida = gm.state()["characters"]["ida"]
     assert (ida["attributes"], ida["hp"]) == ({"brawn": 6, "wits": -1, "guard": 12}, 10)
 
+    gm.give("EditCharacter", character="ida", skills={"Track": 2})
     saved = gm.request("GET", "/roster", params={"format": "csv"})
     assert '"Brawn","Wits","Guard"' in saved.text
     assert not OUR_WORDS.search(saved.text)
+    assert '"Track 2"' in saved.text
     again = gm.request("POST", "/roster", content=saved.content, params={"update": True})
     assert ok(again)["changes"] == []
     too_high = gm.request("POST", "/roster", content=as_csv([["Name", "Wits"], ["Bo", 4]]))

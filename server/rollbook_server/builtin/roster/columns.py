@@ -121,5 +121,5 @@ def read_percentages(cell: Cell, notes: Notes, listed: NamedItems) -> dict[str, 
     return listed.found
 
 
-def written_percentages(known: dict[str, int]) -> str:
-    return "; ".join([f"{written(name)} {percent}%" for name, percent in known.items()])
+def written_percentages(known: dict[str, int], unit: str = "%") -> str:
+    return "; ".join([f"{written(name)} {percent}{unit}" for name, percent in known.items()])

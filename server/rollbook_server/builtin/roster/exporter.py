@@ -65,6 +65,7 @@ def write_roster(
         cells = _cells(sheet, members, named) | written_belongings(sheet, around.clock)
         cells |= {"notes": sheet.notes or "", "gm_notes": around.gm_notes.get(sheet.id, "")}
         cells |= {field: each.of(sheet) for field, each in layout.attributes.items()}
+        cells["skills"] = written_percentages(sheet.skills, layout.skill_unit)
         rows.append([_inert(key, cells[key]) for key in columns])
         if added:
             rows[-1] += [_inert("notes", each) for each in added.written(sheet.id)]
@@ -94,7 +95,6 @@ def _cells(
         "actions": sheet.actions,
         "psychic": "no" if sheet.psychic == "none" else sheet.psychic,
         **{key: "yes" if getattr(sheet, key) else "no" for key in _FLAGS},
-        "skills": written_percentages(sheet.skills),
         "attacks": "; ".join(attacks),
         "spells": written_percentages({spells.get(k, k): v for k, v in sheet.all_spells.items()}),
     }

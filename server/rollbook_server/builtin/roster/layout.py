@@ -48,8 +48,10 @@ def _spellings(attribute: Attribute) -> list[str]:
 
 
 class Layout:
-    def __init__(self, game: SheetRules, left_out: Collection[str] = ()) -> None:
-        self.game = game
+    def __init__(
+        self, game: SheetRules, left_out: Collection[str] = (), skill_unit: str = "%"
+    ) -> None:
+        self.game, self.skill_unit = game, skill_unit
         self.is_ours = game is OUR_SHEET and not left_out
         # By field. The prefix keeps a game's keys apart from the other fields.
         self.attributes: Mapping[str, Attribute] = {f"@{it.key}": it for it in game.attributes}
@@ -101,4 +103,4 @@ OUR_LAYOUT = Layout(OUR_SHEET)
 @cache
 def layout_of(rules: TableRules) -> Layout:
     left_out = [key for each, keys in _COLUMNS_OF.items() if rules.withdrawn(each) for key in keys]
-    return Layout(sheet_rules(rules), left_out)
+    return Layout(sheet_rules(rules), left_out, "" if rules.withdrawn(features.CHECKS) else "%")
