@@ -48,6 +48,7 @@ from rollbook_domain.packs.d20.combat.initiative import (
     RollInitiative,
     start_fight,
 )
+from rollbook_domain.packs.d20.combat.own_turns import finish_turn, require_turn, whose_turn
 from rollbook_domain.packs.d20.combat.striking import ArmourCounted
 from rollbook_domain.packs.d20.combat.turns import EndEncounter, NextRound, NextTurn, TurnBegan
 from rollbook_domain.packs.d20.options import (
@@ -94,7 +95,10 @@ __all__ = [
     "RollInitiative",
     "SetDefaultDefence",
     "TurnBegan",
+    "finish_turn",
+    "require_turn",
     "start_fight",
+    "whose_turn",
 ]
 
 D20 = Pack(
@@ -102,7 +106,7 @@ D20 = Pack(
     api=1,
     built_in=True,
     title="Checks and combat",
-    description="Skill checks, saves and contests, initiative, attacks and defences.",
+    description="Initiative and turns, and by default checks, saves, contests and attacks.",
     requires=["characters"],
     aggregates=[ENCOUNTER, OPEN_HITS, calls.CALLS],
     options=[ROLL_UNDER, NATURAL_TWENTY_DEFENCE, COMA_ROLLS, GM_DECLARES],
