@@ -70,7 +70,8 @@ def install(*, tools: bool) -> None:
 
     def python_tools() -> None:
         once("the Python tools", inputs, *pip, ".[dev]")
-        once("the example pack", ["examples/sanity/pyproject.toml"], *pip, "examples/sanity")
+        for name in ("sanity", "barrow"):
+            once(f"the {name} pack", [f"examples/{name}/pyproject.toml"], *pip, f"examples/{name}")
         # The client that it needs is on the path already, and hikari is among the tools.
         once("the Discord bot", [BOT_PROJECT], *pip, "clients/discord", "--no-deps")
 

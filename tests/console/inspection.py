@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.wilds import OUR_WORDS
+
 _AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 _VIOLATIONS = """async () => {
   const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
@@ -41,3 +43,13 @@ def inspect(screen):
     touch = page.evaluate("matchMedia('(pointer: coarse)').matches")
     faults = page.evaluate(_VIOLATIONS) + page.evaluate(_TOO_SMALL, touch)
     assert not faults, "\n".join(faults)
+
+
+def our_words(screen):
+    """Folded text and the choices of pickers count too."""
+    text = screen.page.evaluate(
+        """() => [...document.body.querySelectorAll("*")]
+            .flatMap((it) => [...it.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE))
+            .map((node) => node.data).join("\\n")"""
+    )
+    return [line for line in text.splitlines() if OUR_WORDS.search(line)]

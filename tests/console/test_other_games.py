@@ -3,10 +3,11 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.console.inspection import our_words
 from tests.console.screen import playing
 from tests.support.packs import install, launcher
 from tests.support.server import Server
-from tests.support.wilds import OUR_WORDS, WILDS
+from tests.support.wilds import WILDS
 
 
 @pytest.fixture(scope="module")
@@ -15,16 +16,6 @@ def host(chromium, tmp_path_factory):
     with Server("", folder, launcher=launcher(folder)) as server:
         yield server
         assert "Traceback" not in server.log, server.log
-
-
-def our_words(screen):
-    """Folded text and the choices of pickers count too."""
-    text = screen.page.evaluate(
-        """() => [...document.body.querySelectorAll("*")]
-            .flatMap((it) => [...it.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE))
-            .map((node) => node.data).join("\\n")"""
-    )
-    return [line for line in text.splitlines() if OUR_WORDS.search(line)]
 
 
 def test_a_game_takes_over_the_sheets_the_forms_and_the_fight(visit, host):

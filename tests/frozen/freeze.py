@@ -89,9 +89,10 @@ def documents():
 
 
 def example():
-    folder = HERE.parents[1] / "examples/sanity"
-    files = sorted([*folder.glob("rollbook_sanity/*.py"), *folder.glob("tests/*.py")])
-    return {file.relative_to(folder).as_posix(): file.read_text("utf-8") for file in files}
+    """Every example pack and its tests, laid out in one folder."""
+    folder = HERE.parents[1] / "examples"
+    files = sorted([*folder.glob("*/rollbook_*/*.py"), *folder.glob("*/tests/*.py")])
+    return {f"{file.parent.name}/{file.name}": file.read_text("utf-8") for file in files}
 
 
 def recorded():

@@ -6,7 +6,7 @@ import sys
 from tests.frozen.releases import holding, load
 
 
-def test_the_example_pack_of_each_release_passes_its_tests_unchanged(tmp_path):
+def test_the_example_packs_of_each_release_pass_their_tests_unchanged(tmp_path):
     for release in holding("example"):
         folder = tmp_path / release.name
         for name, source in load(release, "example").items():

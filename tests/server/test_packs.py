@@ -150,7 +150,8 @@ def test_a_broken_pack_is_named_and_left_out_with_those_that_require_it(tmp_path
     )
     install(tmp_path, "typo", "import no_such_module")
     install(tmp_path, "score", COUNTER.replace('"tally",', '"score",'))
-    listed = run(launcher(tmp_path), "packs")
+    start = launcher(tmp_path, without=["barrow"])
+    listed = run(start, "packs")
     ids = [line.split()[0] for line in listed.stdout.splitlines()]
     assert (listed.returncode, ids) == (
         1,
@@ -159,7 +160,7 @@ def test_a_broken_pack_is_named_and_left_out_with_those_that_require_it(tmp_path
     assert "(pack-score 1.0)" in listed.stdout
     for told in ("written for api 9", "requires 'tally', which is not", "no_such_module"):
         assert told in listed.stderr
-    with Server(f"sqlite:///{tmp_path}/log.db", tmp_path, launcher=launcher(tmp_path)) as server:
+    with Server(f"sqlite:///{tmp_path}/log.db", tmp_path, launcher=start) as server:
         assert [each["id"] for each in ok(server.http.get("/v1/packs"))["packs"]] == ids
 
 
