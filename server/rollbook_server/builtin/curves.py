@@ -1,18 +1,27 @@
 """A character's curves: its pools, and each number that an added pack keeps for it."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from rollbook_domain.kernel.decide.catalog import in_play
-from rollbook_domain.kernel.model.aggregates import Aggregate
+from rollbook_domain.kernel.model.aggregates import Aggregate, public
 from rollbook_domain.kernel.model.events import GameEvent
+from rollbook_domain.kernel.model.game import Game
+from rollbook_domain.kernel.views.view import as_known
 from rollbook_server.builtin.kept import entry_seen, kept_parts, label_of, values_in
 from rollbook_server.builtin.pools import PoolsAt, pools_of
 from rollbook_server.queries.story_reader import StoryReader
 from rollbook_server.store.paging import Span, between
+
+# How many commands are read at a time.
+_STEP = 100
+
+# A command's place, and the numbers that it changed.
+_Point = tuple[int, dict[str, int]]
 
 
 class Pools(Struct, frozen=True, omit_defaults=True):
@@ -30,46 +39,87 @@ def curves_of(story: StoryReader, character: str, span: Span) -> Pools:
         first = min(found)
     elif found and pools_of(story, character, Span(max(found), span.before, 1)):
         last = max(found)
-    labels: dict[str, str] = {}
-    kept = [each for each in _kept(story, character, last, labels) if each[0] >= first]
-    for place, numbers in kept:
-        found[place] = replace(found.get(place) or PoolsAt(place, None, None, None), kept=numbers)
+    numbers = _KeptNumbers(story, character)
+    kept = (numbers.latest if span.backwards else numbers.earliest)(first, last, span.limit)
+    for place, changed in kept:
+        found[place] = replace(found.get(place) or PoolsAt(place, None, None, None), kept=changed)
     points = [found[place] for place in sorted(found)]
     page = points[-span.limit :] if span.backwards else points[: span.limit]
-    return Pools(page, {name: labels[name] for each in page for name in each.kept})
+    return Pools(page, {name: numbers.labels[name] for each in page for name in each.kept})
 
 
-def _kept(
-    story: StoryReader, character: str, last: int, labels: dict[str, str]
-) -> Iterator[tuple[int, dict[str, int]]]:
+class _KeptNumbers:
     """The numbers that each command changed. They are folded from the events that the member may
     read, so that one who is shown a sheet later is not shown its past."""
-    now, every = story.now.game, kept_parts(story.now)
-    parts = [each for each in every if character in now.read(each)]
-    game, shown = now, dict[str, int]()
-    for part in parts:
-        game = game.holding(part, part.initial)
-    for page in story.pages_with(_changing(story, parts), last):
-        for found, entries in story.tellings(page):
-            before = game
-            for each in story.readable(entries):
-                if isinstance(event := each.line.event, GameEvent) and "." in event.stored_as:
-                    game = event.apply(game)
-            numbers = {}
-            for part in parts:
-                if (held := game.read(part)).get(character) != before.read(part).get(character):
-                    entry = entry_seen(
-                        now.holding(part, held), part, story.member, character, in_play(story.now)
-                    )
-                    for keys, value in values_in(entry).items():
-                        if (
-                            type(value) is int
-                            and shown.get(name := ".".join((part.key, *keys))) != value
-                        ):
-                            numbers[name], labels[name] = value, label_of(part, keys, every)
-            if numbers:
-                shown |= numbers
-                yield found.place, numbers
+
+    def __init__(self, story: StoryReader, character: str) -> None:
+        self._story, self._character = story, character
+        self._every = kept_parts(story.now)
+        self._parts = [each for each in self._every if character in story.now.game.read(each)]
+        self._types = _changing(story, self._parts)
+        self.labels: dict[str, str] = {}
+
+    def earliest(self, first: int, last: int, count: int) -> list[_Point]:
+        found = self._story.with_events(self._types, first, last, 1)
+        return [*islice(self._points(found[0].place, last), count)] if found else []
+
+    def latest(self, first: int, last: int, count: int) -> list[_Point]:
+        """Many of the events may be about others, so each look goes further back than the last."""
+        points, reach = list[_Point](), max(count, _STEP)
+        while len(points) < count and (
+            found := self._story.with_events(self._types, first, last, reach, backwards=True)
+        ):
+            start = min([each.place for each in found])
+            points[:0] = self._points(start, last)
+            last, reach = start - 1, reach * 4
+        return points
+
+    def _points(self, first: int, last: int) -> Iterator[_Point]:
+        """`first` is the place of a command that is in effect."""
+        story, character = self._story, self._character
+        then = story.log.state_at(self._start_before(first))
+        shown = self._numbers(then.game, self._parts)
+        game, known, after = story.now.game, as_known(then, story.member), then.seq
+        for part in self._parts:
+            game = game.holding(part, known.read(part) if then.seq else part.initial)
+        while page := story.with_events(self._types, after + 1, last, _STEP):
+            for found, entries in story.tellings(page):
+                before = game
+                for each in story.readable(entries):
+                    if isinstance(event := each.line.event, GameEvent) and "." in event.stored_as:
+                        game = event.apply(game)
+                seen: dict[str, int] = {}
+                for part in self._parts:
+                    if (held := game.read(part)).get(character) != before.read(part).get(character):
+                        seen |= self._numbers(story.now.game.holding(part, held), [part])
+                changed = {name: it for name, it in seen.items() if shown.get(name) != it}
+                shown |= changed
+                if changed and found.place >= first:
+                    yield found.place, changed
+            after = page[-1].place
+
+    def _start_before(self, place: int) -> int:
+        """A position whose stored state this member's fold can start from."""
+        bare = any(each.as_known is public and each.view is not public for each in self._parts)
+        if bare and self._story.member.role != "gm":
+            # With no stand-ins, that state may hold a secret of its time.
+            return 0
+        start = place - 1
+        # Between a command and its correction, the log has the game as it stood uncorrected.
+        for each in reversed(self._story.now.timeline.corrections):
+            if each.at <= start < each.first:
+                start = each.at - 1
+        return start
+
+    def _numbers(self, game: Game, parts: list[Aggregate[Any]]) -> dict[str, int]:
+        numbers, story = {}, self._story
+        for part in parts:
+            entry = entry_seen(game, part, story.member, self._character, in_play(story.now))
+            for keys, value in values_in(entry).items():
+                if type(value) is int:
+                    name = ".".join((part.key, *keys))
+                    numbers[name], self.labels[name] = value, label_of(part, keys, self._every)
+        return numbers
 
 
 def _changing(story: StoryReader, parts: list[Aggregate[Any]]) -> list[str]:

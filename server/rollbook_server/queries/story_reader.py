@@ -63,13 +63,12 @@ class StoryReader(Struct, frozen=True):
             yield page
             first = page[-1].place + 1
 
-    def pages_with(self, types: Sequence[str], last: int) -> Iterator[list[Found]]:
-        """From the start, the tellings in which this member may read any such event."""
+    def with_events(
+        self, types: Sequence[str], first: int, last: int, limit: int, *, backwards: bool = False
+    ) -> list[Found]:
+        """The tellings in which this member may read an event of any of these types."""
         terms = tuple([it for each in types for it in terms_sought(self.member, ("type", each))])
-        first = 1
-        while terms and (page := search(self.log, Sought([terms], first, last, PAGE, False))):
-            yield page
-            first = page[-1].place + 1
+        return search(self.log, Sought([terms], first, last, limit, backwards)) if terms else []
 
     def tellings(self, found: Sequence[Found]) -> Iterator[tuple[Found, list[DecodedEntry]]]:
         """Each with its entries, sealed or not."""
