@@ -66,3 +66,7 @@ def test_pools_show_their_faces_and_real_fate_dice_are_entered_as_signs(visit, t
     screen.log.shows("[+, −, 0, +] = 1")
     screen.dice.find(".thrown").click()
     screen.dialog("Roll 2").shows("+, −, 0, +")
+    screen.page.keyboard.press("Escape")
+    screen.go("Record").choose("Die", "dF")
+    screen.role("main").lacks("3d10")
+    screen.role("main").shows("4dF")

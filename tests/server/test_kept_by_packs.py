@@ -76,6 +76,32 @@ def test_pages_of_the_curves_miss_nothing_in_either_direction(party, limit):
     assert len(whole) == 9
 
 
+def test_a_page_of_a_curve_starts_from_the_game_as_corrected(party):
+    gm, ana, _ = party
+    for number in range(6):
+        gm.give("sanity.LoseSanity", id=f"loss{number}", character="mira", amount=1)
+        if number == 3:
+            gm.give("Correct", command="loss2", args={"amount": 5})
+    gm.give("Correct", command="loss1", args={"amount": 0})
+    gm.give("Correct", command="loss0", args={"amount": 30})
+    gm.give("Undo")
+    whole = ana.get("/story/pools/mira")["pools"]
+    assert curve(ana) == [60, 59, 54, 53, 52, 51]
+    for at, point in enumerate(whole, 1):
+        assert ana.get("/story/pools/mira", after=point["seq"])["pools"] == whole[at:]
+
+
+def test_a_late_page_of_a_curve_tells_nothing_of_a_veiled_past(party):
+    gm, _, ben = party
+    gm.give("VeilCharacter", target="mira")
+    for amount in (23, 7):
+        gm.give("sanity.LoseSanity", character="mira", amount=amount)
+    gm.give("RevealCharacter", target="mira")
+    gm.give("sanity.LoseSanity", character="mira", amount=1)
+    pages = {tuple(curve(ben, after=after)) for after in range(gm.seq + 1)}
+    assert pages == {(60, 30, 29), (30, 29), (29,), ()}
+
+
 def test_none_of_them_tells_a_secret(party):
     gm, ana, ben = party
 
@@ -107,6 +133,7 @@ def test_none_of_them_tells_a_secret(party):
     [
         *[("hpp", "hp"), ("nonsense", "counters.Gold"), ("attributes.pee", "attributes.pe")],
         *[("counters.Gold", "no value"), ("sanity.minds.sanety", SANITY), ("luck.x", "no value")],
+        ("most", "sanity.minds.most"),
     ],
 )
 def test_a_value_that_the_sheet_never_had_is_refused(party, value, hint):

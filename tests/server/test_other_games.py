@@ -27,6 +27,14 @@ def table_of(host, *packs):
     return Member(host, **ok(made, 201))
 
 
+@pytest.mark.parametrize("value", ["sdc", "max_power_points", "derived"])
+def test_a_value_that_the_game_does_without_has_no_history(host, value):
+    gm = table_of(host, "wilds")
+    gm.give("CreateCharacter", character="ida", name="Ida", hp=5)
+    answer = gm.request("GET", "/characters/ida/history", params={"value": value})
+    assert refusal(answer) == (422, "no_such_value")
+
+
 def test_a_roster_has_the_games_columns_and_reads_back(host):
     gm = table_of(host, "wilds")
     rows = [["Name", "BRAWN", "wits", "HP", "S.D.C."], ["Ida", 6, -1, "Brawn + 12", 5]]
@@ -79,6 +87,7 @@ def test_a_game_enabled_in_mid_campaign_leaves_the_past_as_it_was(host, folder):
     ida, bo = gm.state()["characters"].values()
     assert (ida["status"], ida["attributes"]["guard"], "sdc" in ida) == ("dying", 12, False)
     assert bo["hp"] == 3
+    assert gm.get("/characters/bo/history", value="sdc")["history"]
     gm.give("Correct", command="blow", args={"amount": 10})
     assert gm.state()["characters"]["ida"]["hp"] == 4
     (export := folder / "hunt.jsonl").write_bytes(gm.export())

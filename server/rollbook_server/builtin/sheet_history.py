@@ -4,9 +4,9 @@ An index says which blocks of the log changed which values, and in whose sight. 
 only those.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from itertools import islice, pairwise
-from typing import Any
+from typing import Any, cast
 
 from msgspec import Struct
 
@@ -25,7 +25,7 @@ from rollbook_domain.packs.characters.aggregates import GM_NOTES, SHEETS
 from rollbook_domain.packs.characters.creation import CharacterCreated
 from rollbook_domain.packs.characters.secrecy import CharacterRetired
 from rollbook_domain.packs.characters.state import Character
-from rollbook_domain.packs.characters.view import CharacterView
+from rollbook_domain.packs.characters.view import CharacterView, left_out
 from rollbook_server.builtin.kept import entry_seen, kept_parts, values_in
 from rollbook_server.ledger.commits import Commit
 from rollbook_server.live.frames import EventJson
@@ -170,7 +170,7 @@ def sheet_history(
 ) -> SheetHistory:
     """`SHEET_CHANGES` must have reached `now`."""
     kept = [each.key for each in kept_parts(now)]
-    holder = _holder(value, kept) if value else None
+    holder = _holder(value, kept, now, member, character) if value else None
     latest_first = _changes_back(log, member, character, value, kept, log.settled(before - 1))
     # One more than is wanted tells whether there are earlier ones.
     marked = [
@@ -179,17 +179,21 @@ def sheet_history(
     ]
     found = _latest_life(marked[::-1])
     if value and holder and before > now.seq and len(found) <= limit:
-        _check_held(value, holder, _values_seen(now, member, character, found))
+        absent = holder in left_out(cast("Hashable", in_play(now)))
+        _check_held(value, holder, _values_seen(now, member, character, found), absent=absent)
     return SheetHistory(found[-limit:], found[-limit].seq if len(found) > limit else None)
 
 
-def _holder(value: str, kept: list[str]) -> str:
+def _holder(value: str, kept: list[str], now: State, member: Member, character: str) -> str:
     """The part of a sheet that is this value, or that holds it."""
     parts = [*CharacterView.__struct_fields__, GM_NOTES.key, *kept]
     for part in parts:
         if f"{value}.".casefold().startswith(f"{part}."):
             return part
-    hint = did_you_mean(value, {each: each for each in parts})
+    seen = sorted([each[:-1] for each in _values_seen(now, member, character, [])])
+    meant = [each for each in seen if each.endswith(f".{value.casefold()}")]
+    hint = f" Did you mean {meant[0]!r}?" if meant else ""
+    hint = hint or did_you_mean(value, {each: each for each in parts})
     raise _unknown(value, hint or " Ask for one such as `hp` or `counters.Gold`.")
 
 
@@ -206,11 +210,11 @@ def _values_seen(now: State, member: Member, character: str, found: list[SheetCh
     return {_dotted([*(at or ()), *keys]) for at, it in held for keys in values_in(it)}
 
 
-def _check_held(value: str, holder: str, seen: set[str]) -> None:
+def _check_held(value: str, holder: str, seen: set[str], *, absent: bool) -> None:
     """Refuses a name, such as a counter's, that the reader has never seen in what holds it. Of a
-    part that they cannot see at all, nothing is said."""
+    part that they cannot see at all, nothing is said, unless it is `absent` from the game."""
     inside = sorted([each for each in seen if each.startswith(_dotted([holder]))])
-    if inside and not any(each.startswith(_dotted([value])) for each in inside):
+    if (inside or absent) and not any(each.startswith(_dotted([value])) for each in inside):
         raise _unknown(value, did_you_mean(value, {each[:-1]: each[:-1] for each in inside}))
 
 

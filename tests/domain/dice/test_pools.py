@@ -70,6 +70,8 @@ def test_entered_fate_dice_are_corrected_as_they_were_entered():
     table.refuses(("Correct", {"command": "leap", "faces": [2]}), "no_such_face")
     table.when(("Correct", {"command": "leap", "faces": ["+"]}))
     assert table.rolls[0].shown == (1, 0, 1)
+    undo = table.preview(("Undo", {}))
+    assert undo["command"]["told"] == ["GM corrects “Roll dice: faces − 0 + → + 0 +”."]
 
 
 @pytest.mark.parametrize(

@@ -103,6 +103,15 @@ def test_one_who_is_made_stable_stays_so_until_hurt():
     assert sheet(table.when(do("ApplyDamage", target="ida", amount=1)))["status"] == "dying"
 
 
+def test_with_no_initiative_the_order_is_as_listed_and_shows_no_totals():
+    listed = "from rollbook_domain.packs.d20 import INITIATIVE, Initiative\n"
+    listed += "@INITIATIVE.supplied_by\ndef as_listed(play, sheet): return Initiative(None)"
+    table = fight(camp(tally(listed, "requires=['wilds', 'd20']")), dice=[])
+    assert table.events[-1].text() == "Initiative: Ida, Wolf. It is Ida’s turn in round 1."
+    seen = table.view(ANA)["encounter"]
+    assert (seen["initiative"], seen["actions_left"]) == ({}, {"ida": 1})
+
+
 def test_initiative_is_the_games_and_a_tie_may_stand():
     order = fight(camp(), dice=[1, 2, 2, 3]).view()["encounter"]
     assert (order["order"], order["initiative"]) == (["ida", "wolf"], {"ida": 5, "wolf": 5})

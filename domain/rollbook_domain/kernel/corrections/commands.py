@@ -53,7 +53,7 @@ class Correct(CorrectingCommand, frozen=True):
             if self.drop or not self.faces:
                 raise ValueError("Give at least one of `faces`, and leave out `drop`")
         elif self.drop == (self.args is not None):
-            raise ValueError("Give either `args` or `drop: true`")
+            raise ValueError("Give either `args` or `drop: true`, or new `faces`")
 
     def plan(self, play: Play) -> CorrectionPlan:
         found = [

@@ -9,7 +9,7 @@ from msgspec.structs import force_setattr, replace
 
 from rollbook_domain.kernel.dice.aloud import describe_working, successes
 from rollbook_domain.kernel.dice.expression import Expression, Pool, Term, fate_dice
-from rollbook_domain.kernel.dice.fate import BLANK, FATE, die_name
+from rollbook_domain.kernel.dice.fate import BLANK, FATE, SYMBOLS, die_name
 from rollbook_domain.kernel.dice.sorting import Sort
 from rollbook_domain.kernel.model.audience import EVERYONE, Audience, admits, narrowed
 from rollbook_domain.kernel.model.errors import Malformed, PackError
@@ -187,6 +187,12 @@ class DiceRolled(GameEvent, frozen=True, omit_defaults=True):
         """The faces as people read and enter them, so with -1, 0 or 1 for a Fate die."""
         fate = fate_dice(self.working)
         return tuple([face - BLANK * (at in fate) for at, face in enumerate(self.faces)])
+
+    @property
+    def written(self) -> list[str]:
+        """The faces as a line has them, so with −, 0 or + for a Fate die."""
+        fate = fate_dice(self.working)
+        return [SYMBOLS[face] if at in fate else str(face) for at, face in enumerate(self.faces)]
 
     @property
     def verdicts(self) -> list[Verdict]:

@@ -290,4 +290,4 @@ def _faces(tellings: Sequence[Lines], reader: Member) -> list[str]:
         for origin in origins_of(roll)
     }
     seen = [[roll for roll, _ in each if sealed.isdisjoint(origins_of(roll))] for each in rolls]
-    return [_clipped(" ".join([str(face) for it in each for face in it.shown])) for each in seen]
+    return [_clipped(" ".join([face for it in each for face in it.written])) for each in seen]

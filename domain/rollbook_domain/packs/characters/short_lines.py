@@ -38,7 +38,7 @@ def own_characters(game: Game, member: Member) -> list[str]:
 
 WORDINGS = [
     Wording("damage {target} {amount}", ApplyDamage, reading="{amount} damage to {target}"),
-    Wording("heal {target} {hp}", Heal, reading="Heal {target} by {hp} hit points"),
+    Wording("heal {target} {hp}", Heal, reading="Heal {target} by {hp}"),
     Wording("give {item} to {target}", GiveItem, reading="Give {item} to {target}"),
     Wording("give {count} {item} to {target}", GiveItem, reading="Give {item} to {target}"),
     *[

@@ -95,7 +95,8 @@ def reading(character: Character, viewer: Member) -> Reading | None:
 
 
 @cache
-def _left_out(rules: TableRules) -> dict[str, Any]:
+def left_out(rules: TableRules) -> dict[str, Any]:
+    """The parts of a sheet's view that the table's game does without."""
     parts = [part for each in _PARTS if rules.withdrawn(each) for part in _PARTS[each]]
     if not {*OUR_SHEET.attributes} <= {*sheet_rules(rules).attributes}:
         parts.append("derived")
@@ -107,7 +108,7 @@ def character_view(sheet: Character, how: Reading, rules: TableRules | None) -> 
     seen = _in_our_game(sheet, how)
     if how == "name" or rules is None:
         return seen
-    game, changes = sheet_rules(rules), _left_out(cast("Hashable", rules))
+    game, changes = sheet_rules(rules), left_out(cast("Hashable", rules))
     if game is OUR_SHEET and not changes:
         return seen
     if sheet.object:

@@ -49,6 +49,11 @@ export function facesOf(roll) {
   return poolsOf(roll).flat().map(({ sides, face }) => (sides === "F" ? FATE_FACES[face - 1] : `${face}`));
 }
 
+/** What follows the d in the name of each die. @param {Json} roll @returns {string[]} */
+export function sidesOf(roll) {
+  return poolsOf(roll).flat().map(({ sides }) => `${sides}`);
+}
+
 /** @param {Json} roll @returns {Thrown[][]} the dice of each pool, with those that do not count */
 function poolsOf(roll) {
   const { faces, sides } = roll;

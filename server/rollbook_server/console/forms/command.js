@@ -317,10 +317,10 @@ export function openCommand(table, type, opening = {}) {
  * A button for a command's form, if this member is offered that command.
  * @param {Scene} scene
  * @param {string} type
- * @param {Content} words
+ * @param {Content} [words]
  * @param {Opening & {kind?: string}} [opening]
  */
-export function commandButton({ table, state }, type, words, opening = {}) {
+export function commandButton({ table, state }, type, words = spaced(type), opening = {}) {
   return (
     state.actions.commands.includes(type) &&
     button(words, () => openCommand(table, type, opening), opening.kind)

@@ -3,7 +3,7 @@
 /** @import {Choice} from "../ui/widgets.js" */
 /** @import {Table} from "../table/table.js" */
 /** @import {Json} from "../table/types.js" */
-import { diceOf } from "../dice/sum.js";
+import { diceOf, sidesOf } from "../dice/sum.js";
 import { commandButton } from "../forms/command.js";
 import { commitLines } from "../log/lines.js";
 import { fromPacks } from "../pack-support/registry.js";
@@ -95,9 +95,9 @@ export class RecordPage {
       limit: PAGE,
     });
     for (const kind of fromPacks("rolls").flat()) this.#met.kind.add(kind);
-    for (const { kind, sides } of found.value?.rolls ?? []) {
-      if (kind) this.#met.kind.add(kind);
-      for (const each of sides ?? []) this.#met.die.add(String(each));
+    for (const record of found.value?.rolls ?? []) {
+      if (record.kind) this.#met.kind.add(record.kind);
+      for (const each of record.working ? sidesOf(record) : []) this.#met.die.add(each);
     }
     return [
       h(".fields", null,

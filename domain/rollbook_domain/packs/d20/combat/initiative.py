@@ -64,9 +64,10 @@ Entrants = Annotated[tuple[Entrant, ...], Meta(min_length=1)]
 
 class Initiative(Value, frozen=True):
     """How one character's place is found: the higher total goes first. Without dice, nothing is
-    rolled. Equal totals are rolled again if there is a `roll_off`, or else stay as listed."""
+    rolled. Equal totals are rolled again if there is a `roll_off`, or else stay as listed.
+    With None for `dice` there is no total at all, and the order is the one listed."""
 
-    dice: str = "d20"
+    dice: str | None = "d20"
     modifiers: tuple[Modifier, ...] = ()
     roll_off: bool = True
     natural_twenty_first: bool = False
@@ -119,7 +120,7 @@ def _ranked(play: Play, entrants: Sequence[Entrant]) -> list[Combatant]:
         led.setdefault(leader, []).append(each.character)
 
     ways = {key: play.supplied(INITIATIVE)(play, sheets[key]) for key in led}
-    dice = {key: read_amount(play, way.dice, sheets[key]) for key, way in ways.items()}
+    dice = {key: read_amount(play, way.dice or 0, sheets[key]) for key, way in ways.items()}
     settled = {key for key in led if isinstance(dice[key], int) or not ways[key].roll_off}
 
     def roll(sheet: Character, kind: str, purpose: str, within: Audience) -> Combatant:
@@ -129,7 +130,8 @@ def _ranked(play: Play, entrants: Sequence[Entrant]) -> list[Combatant]:
         )
         bonuses = [*way.modifiers, *standing, *modifiers[sheet.id]]
         if isinstance(its := dice[sheet.id], int):
-            return Combatant(sheet.id, its + sum([each.value for each in bonuses]))
+            total = its + sum([each.value for each in bonuses])
+            return Combatant(sheet.id, total if way.dice or total else None)
         audience = narrowed(sheet.sheet_known_to, within)
         rolled = play.roll(
             Roll(

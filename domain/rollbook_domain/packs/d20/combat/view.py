@@ -94,7 +94,7 @@ def encounter_view(
     left = {
         each: max(sheets[each].actions - action + (place >= at), 0) * gets_a_turn(sheets[each])
         for place, each in enumerate(fight.ids)
-        if each in totals
+        if _access(sheets, each, viewer) == "sheet"
     }
     turn = None if known.waiting else fight.turn
     return EncounterView(tuple(fight.ids), fight.round, turn, totals, action, left)
