@@ -10,14 +10,20 @@ def test_the_gm_fills_in_an_item_and_a_player_throws_it(visit, table):
     for part in ("Damage", "Condition", "Save"):
         form.tick(part)
     form.shows("Fill in “Damage done”, or untick Damage.")
-    form.fill({"Damage done": 6, "Name of the condition": "tarred", "Damage each round": "1d4"})
+    form.fill(
+        {
+            "Damage done": 6,
+            "Name of the condition": "tarred",
+            "Damage each round (rolled once)": "1d4",
+        }
+    )
     form.fill({"Lasts (if empty, until cleared)": "2d6", "Number to reach": 99})
     form.choose("Counted in", "seconds")
     form.choose("Saves against", "Poison")
     form.tick("A save leaves half the damage")
     form.submit()
-    told = "Does 6 damage. Leaves its target tarred for 2d6 seconds: 1d4 damage each round."
-    screen.region("Item book").shows("Not found yet", told, "leaves only half the damage")
+    told = "Leaves its target tarred for 2d6 seconds: 1d4 damage each round; one roll serves"
+    screen.region("Item book").shows("Not found yet", "Does 6 damage.", told, "half the damage")
     phone.lacks("Flask")
 
     gm.give("GiveItem", target="mira", item="Tar <b>Flask", count=2)

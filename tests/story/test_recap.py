@@ -160,3 +160,10 @@ def test_a_hit_on_a_veiled_foe_has_the_damage_that_the_table_saw_rolled(camp):
         "Mira attacks Ogre: a hit.",
         "Mira rolls 4 for damage to Ogre.",
     ]
+
+
+def test_one_who_succumbs_to_the_rounds_is_told_of_as_fallen(camp):
+    camp.gm.give("SetCondition", target="mira", condition="burning", damage_each_round=500)
+    camp.gm.give("PassTime", seconds=15)
+    [line] = camp.ben.get("/story/recap", evening=2)["passages"][-1]["told"]
+    assert (line["kind"], "Mira succumbs." in line["text"]) == ("fall", True)

@@ -90,6 +90,8 @@ class Preview(Struct, frozen=True):
     odds: Odds | UnsetType = UNSET
     # The same for each target, where there are several.
     targets: dict[str, Odds] | UnsetType = UNSET
+    # For each victim, the chance of saving against the effect of a hit, if that lands.
+    saves: Odds | UnsetType = UNSET
     # True if a secret that the asker may not see was replaced by an ordinary value.
     assumed: bool | UnsetType = UNSET
     patch: list[Operation] | UnsetType = UNSET
@@ -313,16 +315,36 @@ def _odds(
         totals = _totals(expression)
         odds = {str(total): chance for total, chance in sorted(totals.chances.items())}
         odds["beyond"] = totals.beyond
+    saves, saves_assumed = _saves(asker, command, begun)
     return Preview(
         odds=_fractions(odds) or UNSET,
         targets={name: _fractions(each) for name, each in targets.items()}
         if len(targets) > 1
         else UNSET,
-        assumed=assumed or UNSET,
+        saves=saves or UNSET,
+        assumed=assumed or saves_assumed or UNSET,
         reading=describe_expression(expression) if expression else UNSET,
         consequences=consequences(play, certain or set(), stopped=not paths) or UNSET,
         prospects=_best_first(prospects) or UNSET,
     )
+
+
+def _saves(
+    asker: Member, command: Command, begun: Callable[[DiceSource], Play]
+) -> tuple[Odds, bool]:
+    """Each victim's chance, even if it is none, and whether a stand-in went into any."""
+
+    def run(save: Callable[[Play], bool], dice: PathDice) -> tuple[bool, bool]:
+        return save(play := begun(dice)), findings_of(play).assumed
+
+    odds, assumed, play = {}, False, begun(PathDice())
+    for victim, save in command.respelled(play.game).foreseen_saves(play).items():
+        with suppress(Unforeseeable):
+            paths = every_path(partial(run, save), asker, watching=True)
+            saved = sum([chance for (passed, _), chance in paths if passed], Fraction())
+            odds[victim] = f"{saved.numerator}/{saved.denominator}"
+            assumed = assumed or any(stood_in for (_, stood_in), _ in paths)
+    return odds, assumed
 
 
 def _is_built_in(state: State, command: Command) -> bool:

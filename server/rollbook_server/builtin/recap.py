@@ -9,7 +9,7 @@ from rollbook_domain.kernel.model.events import Event
 from rollbook_domain.kernel.secrets.commands import SecretsOpened
 from rollbook_domain.kernel.session.evenings import EveningBegan
 from rollbook_domain.kernel.session.notes import NoteAdded
-from rollbook_domain.packs.characters.clock import TimePassed
+from rollbook_domain.packs.characters.clock import TimeEvent, TimePassed
 from rollbook_domain.packs.characters.counters import CounterSet
 from rollbook_domain.packs.characters.creation import CharacterCreated
 from rollbook_domain.packs.characters.edits import SheetEdited
@@ -151,6 +151,8 @@ def _line(event: Event) -> RecapLine | None:
             return None
         case TimePassed() if event.seconds < _A_WHILE and not event.changes:
             return None
+        case TimeEvent() if any(each.status not in (None, "ok") for each in event.changes):
+            return RecapLine("fall", text_of(event))
         case Damaged() if event.status != "ok":
             fallen = status_words(event.status, event.hp is None)
             return RecapLine("fall", f"{event.name} takes {event.amount} damage, and is {fallen}.")

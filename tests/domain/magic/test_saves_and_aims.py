@@ -155,3 +155,45 @@ def test_a_player_saves_more_than_a_plain_harm_only_if_the_table_allows(party, e
     saving = do("SaveAttack", character="mira", name="dart", damage=1, effect=effect)
     party.refuses(saving, "gm_only", by=ANA)
     party.given(do("SetOptions", gm_declares=False)).when(saving, by=ANA)
+
+
+def test_a_preview_of_an_attack_or_a_defence_has_the_odds_of_the_save(party):
+    party.given(adder(), do("CreateCharacter", character="door", name="Door", object=True, sdc=9))
+    preview = party.preview(bite(target=None, targets=["mira", "imp", "door"]))
+    assert preview["saves"] == {"mira": "7/20", "imp": "1/2"}
+    assert "saves" not in party.preview(do("Attack", attacker="adder", target="mira", damage=1))
+    party.when(bite(), dice=[15])
+    for move in ("dodge", "none"):
+        assert party.preview(defend("mira", move), by=ANA)["saves"] == {"mira": "7/20"}
+
+
+def test_the_odds_of_a_save_tell_nothing_of_a_veiled_sheet(party):
+    party.given(adder(veiled=True, pe=20)).when(bite(), dice=[15])
+    assert "saves" not in party.preview(defend("mira"), by=ANA)
+    party.given(do("SaveAttack", character="mira", name="dart", damage=1, effect=VENOM))
+    dart = do("Attack", attacker="mira", target="adder", using="dart")
+    assert party.preview(dart)["saves"] == {"adder": "1/2"}
+    guessed = party.preview(dart, by=ANA)
+    assert (guessed["saves"], guessed["assumed"]) == ({"adder": "7/20"}, True)
+
+
+def test_a_drain_heals_by_what_it_takes_from_other_living_creatures(party):
+    save = {"check": "magic", "target": 12, "halves": True}
+    party.given(
+        do("CreateCharacter", character="door", name="Door", object=True, sdc=9),
+        do("ApplyDamage", target="mira", amount=14),
+        define({"damage": 5, "drains": True, "save": save}),
+    )
+    party.when(cast(targets=["imp", "rat", "door", "mira"]), dice=[1, 20, 1])
+    assert party.character("mira").hp == 6 - 5 + (2 + 5)
+
+
+def test_power_points_are_restored_up_to_the_maximum_and_not_to_the_dead(party):
+    party.given(
+        *[mage(each) for each in ("lich", "seer")],
+        do("AdjustPowerPoints", targets=["lich", "seer"], to=17),
+        do("ApplyDamage", target="lich", amount=99),
+        define({"power_points": 5}),
+    )
+    party.when(cast(targets=["lich", "seer"]), dice=[1])
+    assert [party.character(each).power_points for each in ("lich", "seer")] == [17, 20]

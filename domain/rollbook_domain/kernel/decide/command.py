@@ -2,7 +2,7 @@
 Each calls the other, so they share a module."""
 
 import copy
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, Literal, Protocol, Self, TypeVar
 
 import msgspec
@@ -127,6 +127,11 @@ class Command(Value, frozen=True):
     def foreseen_dice(self, play: "Play") -> Expression | None:
         """Those dice as it reads them."""
         return play.expression(text) if (text := self.foreseen_total()) else None
+
+    def foreseen_saves(self, play: "Play") -> Mapping[str, Callable[["Play"], bool]]:
+        """Saves that are no part of its outcome, and may even be a later command's. For each
+        victim's id, a function that rolls theirs and says whether it succeeds."""
+        return {}
 
     def done_by_hand(self, game: Game, giver: Member) -> Sequence[ByHand]:
         """What it is listed as among the interventions, given the game from before it. Everyone

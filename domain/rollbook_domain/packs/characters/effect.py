@@ -80,10 +80,11 @@ class Save(Stored, frozen=True):
 
 class Effect(Stored, frozen=True):
     """What a spell, an item or a hit does to each target: `damage`, which skips S.D.C. if it is
-    `direct`; hit points to `heal`; the conditions that it `cures`; and a `condition`, for some
-    `minutes` or `seconds` or until it is cleared. With the condition come and go its `modifiers`,
-    extra `sdc`, being `helpless`, and `damage_each_round` or `heal_each_round`. A victim may have
-    a `save`, of which `psi_save` with a `save_modifier` is a short form."""
+    `direct` and heals its user if it `drains`; hit points to `heal`; `power_points` to restore; the
+    conditions that it `cures`; and a `condition`, for some `minutes` or `seconds` or until it is
+    cleared. With the condition come and go its `modifiers`, extra `sdc`, being `helpless`, and
+    `damage_each_round` or `heal_each_round`, whose dice are rolled once for all the rounds. A
+    victim may have a `save`, of which `psi_save` with a `save_modifier` is a short form."""
 
     damage: Amount | None = None
     heal: Amount | None = None
@@ -100,6 +101,8 @@ class Effect(Stored, frozen=True):
     heal_each_round: Amount | None = None
     cures: Annotated[tuple[Name, ...], Meta(max_length=32)] = ()
     save: Save | None = None
+    drains: bool = False
+    power_points: Amount | None = None
 
     def __post_init__(self) -> None:
         if self.minutes is not None and self.seconds is not None:
@@ -112,6 +115,8 @@ class Effect(Stored, frozen=True):
             raise ValueError("`save_modifier` needs `psi_save: true`")
         if self.direct and not self.does_damage:
             raise ValueError("`direct` needs `damage` or `damage_each_round`")
+        if self.drains and self.damage is None:
+            raise ValueError("`drains` needs `damage`")
         if self.save and self.save.halves and self.damage is None:
             raise ValueError("A save that `halves` needs `damage`")
 
@@ -140,11 +145,13 @@ class Effect(Stored, frozen=True):
         return self.does_damage or self.saving is not None or hinders or frightens
 
     @property
+    def restores(self) -> bool:
+        return self.heal is not None or self.power_points is not None or bool(self.cures)
+
+    @property
     def only_heals(self) -> bool:
-        """Curing counts as healing."""
-        heals = self.heal is not None or bool(self.cures)
-        return heals and not (self.is_hostile or self.condition)
+        return self.restores and not (self.is_hostile or self.condition)
 
     @property
     def needs_target(self) -> bool:
-        return self.does_damage or self.heal is not None or bool(self.condition or self.cures)
+        return self.does_damage or self.restores or bool(self.condition)

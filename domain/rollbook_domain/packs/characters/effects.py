@@ -29,10 +29,16 @@ from rollbook_domain.packs.characters.conditions import (
 from rollbook_domain.packs.characters.effect import Amount, Effect, Save
 from rollbook_domain.packs.characters.health import heal, hurt
 from rollbook_domain.packs.characters.keeping import require_room
+from rollbook_domain.packs.characters.power_points import set_power_points
 from rollbook_domain.packs.characters.state import Character, ConditionEffect
 from rollbook_domain.packs.characters.targets import nameable
 
-_AMOUNTS = {"damage": ("damage", "the damage"), "heal": ("healing", "the healing"), **LASTING}
+_AMOUNTS = {
+    "damage": ("damage", "the damage"),
+    "heal": ("healing", "the healing"),
+    "power_points": ("power_restored", "the power points"),
+    **LASTING,
+}
 
 
 def _no_saves(play: Play, victim: Character, save: Save, source: str, within: Audience) -> bool:
@@ -93,13 +99,30 @@ def read_effect(
     return ReadyEffect(effect, amounts, user, source, narrowed(user.known_to, within))
 
 
+def _is_alive(sheet: Character) -> bool:
+    return not sheet.object and sheet.status != "dead"
+
+
 def roll_saves(play: Play, ready: ReadyEffect, victims: Sequence[Character]) -> set[str]:
     """Who resists. Objects and the dead make no save; the helpless and the unconscious do."""
     if (save := ready.effect.saving) is None:
         return set()
-    living = [each for each in victims if not each.object and each.status != "dead"]
+    living = filter(_is_alive, victims)
     saves = play.supplied(SAVE)
     return {each.id for each in living if saves(play, each, save, ready.source, ready.within)}
+
+
+def saves_to_foresee(
+    effect: Effect | None, victims: Sequence[Character]
+) -> dict[str, Callable[[Play], bool]]:
+    """For a command's `foreseen_saves`."""
+    if effect is None or (save := effect.saving) is None:
+        return {}
+
+    def saving(victim: Character) -> Callable[[Play], bool]:
+        return lambda play: play.supplied(SAVE)(play, victim, save, "the effect", EVERYONE)
+
+    return {each.id: saving(each) for each in victims if _is_alive(each)}
 
 
 def apply_effect(
@@ -115,11 +138,16 @@ def apply_effect(
         for part in ready.amounts
         if (those := wounded if part == "damage" else reached)
     }
+    drained = 0
     for target in wounded:
-        if target.id in resisted:
-            hurt(play, target.id, rolled["damage"] // 2, direct=effect.direct)
-        else:
+        if "damage" in rolled:
+            damage = rolled["damage"] // (2 if target.id in resisted else 1)
+            hurt(play, target.id, damage, direct=effect.direct)
+            drained += damage if _is_alive(target) and target.id != ready.user.id else 0
+        if target.id not in resisted:
             _take_hold(play, ready, rolled, target.id)
+    if effect.drains and drained:
+        heal(play, ready.user.id, drained)
 
 
 def _rolled(play: Play, ready: ReadyEffect, part: str, targets: Sequence[Character]) -> int:
@@ -130,11 +158,12 @@ def _rolled(play: Play, ready: ReadyEffect, part: str, targets: Sequence[Charact
 
 
 def _take_hold(play: Play, ready: ReadyEffect, rolled: dict[str, int], target: str) -> None:
+    """All that a save spares its victim whole."""
     effect = ready.effect
-    if "damage" in rolled:
-        hurt(play, target, rolled["damage"], direct=effect.direct)
     if "heal" in rolled:
         heal(play, target, rolled["heal"])
+    if "power_points" in rolled and _is_alive(sheet := play.read(SHEETS)[target]):
+        set_power_points(play, sheet, sheet.power_points + rolled["power_points"])
     for cured in effect.cures:
         sheet = play.read(SHEETS)[target]
         if (name := condition_named(sheet, cured)) in sheet.conditions:

@@ -31,6 +31,7 @@ POWER_POINTS = Feature(
     packs=["magic", "psychic"],
     arguments={
         **_on_new_sheets("power_points", "spells", "psychic"),
+        **_in_effects("power_points"),
         "EditCharacter": (
             *("max_power_points", "spells", "psychic"),
             *("by.max_power_points", "by.spells"),

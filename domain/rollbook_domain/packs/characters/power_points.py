@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from rollbook_domain.pack import counted
+from rollbook_domain.pack import Play, counted
 from rollbook_domain.packs.characters.sheet_events import AccountedFor, CharacterEvent
 from rollbook_domain.packs.characters.state import Character, Status
 
@@ -28,7 +28,7 @@ class PowerPointsSpent(CharacterEvent, frozen=True):
 
 
 class PowerPointsAdjusted(AccountedFor, frozen=True):
-    """The GM changes a character's power points."""
+    """The GM or an effect changes a character's power points."""
 
     listed_under = "magic"
 
@@ -45,6 +45,15 @@ class PowerPointsAdjusted(AccountedFor, frozen=True):
         points = counted(abs(self.change), "power point")
         verb = "loses" if self.change < 0 else "gains"
         return f"{self.name} {verb} {points}, and has {self.power_points}."
+
+
+def set_power_points(play: Play, old: Character, wanted: int) -> int:
+    """As near to that as the pool allows. Gives what it then holds."""
+    points = min(max(wanted, 0), old.max_power_points)
+    rested = 0 if points == old.max_power_points else old.rested
+    event = PowerPointsAdjusted(old.id, old.name, points - old.power_points, points, rested)
+    play.record(event, old.sheet_known_to)
+    return points
 
 
 class KnockedOut(CharacterEvent, frozen=True):

@@ -61,7 +61,9 @@ def effect_facts(effect: Effect) -> list[str]:
     condition = affected(effect.condition or "") + " and helpless" * effect.helpless
     facts = {
         f"does {effect.damage}{how} damage": effect.damage,
+        "heals its user by as much": effect.drains,
         f"heals {effect.heal}": effect.heal,
+        f"restores power points by {effect.power_points}": effect.power_points,
         f"cures {listed(effect.cures)}": effect.cures,
         f"leaves its target {condition}{_lasting(effect)}": effect.condition,
         f"gives {modifiers_in_words(effect.modifiers)}": effect.modifiers,

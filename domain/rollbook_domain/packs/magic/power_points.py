@@ -5,7 +5,7 @@ from typing import Literal
 from rollbook_domain.pack import Count, Game, Option, Play, Signed, reaction
 from rollbook_domain.packs.characters.aggregates import CLOCK, SHEETS
 from rollbook_domain.packs.characters.edits import SheetEdited
-from rollbook_domain.packs.characters.power_points import KnockedOut, PowerPointsAdjusted
+from rollbook_domain.packs.characters.power_points import KnockedOut, set_power_points
 from rollbook_domain.packs.characters.sheet_events import record_on_sheet
 from rollbook_domain.packs.characters.state import MINUTE, Status
 from rollbook_domain.packs.characters.targets import OnTargets
@@ -55,9 +55,6 @@ class AdjustPowerPoints(OnTargets, frozen=True, kw_only=True):
             play.conceal(old.sheet_known_to)
         for old in found:
             wanted = old.power_points + (self.by or 0) if self.to is None else self.to
-            points = min(max(wanted, 0), old.max_power_points)
-            rested = 0 if points == old.max_power_points else old.rested
-            event = PowerPointsAdjusted(old.id, old.name, points - old.power_points, points, rested)
-            play.record(event, old.sheet_known_to)
+            points = set_power_points(play, old, wanted)
             if old.power_points and not points:
                 knock_out(play, old.id)

@@ -14,7 +14,9 @@ from rollbook_server.builtin.roster.columns import list_items, written
 EFFECT_HEADINGS = {
     "damage": ("Damage", "dmg"),
     "direct": ("Direct",),
+    "drains": ("Drains",),
     "heal": ("Heal", "heals", "healing"),
+    "power_points": ("Power restored", "power points restored", "P.P.E. restored"),
     "cures": ("Cures", "cure"),
     "condition": ("Condition",),
     "minutes": ("Minutes",),
@@ -33,8 +35,8 @@ EFFECT_HEADINGS = {
 }
 HEADINGS = Headings("effect", "Damage, Condition, Minutes", EFFECT_HEADINGS, {})
 
-_AMOUNTS = ("damage", "heal", "sdc", "damage_each_round", "heal_each_round")
-_FLAGS = ("direct", "helpless", "psi_save")
+_AMOUNTS = ("damage", "heal", "power_points", "sdc", "damage_each_round", "heal_each_round")
+_FLAGS = ("direct", "drains", "helpless", "psi_save")
 # A word by itself, such as "varies", is not taken for a counter.
 _SUM = re.compile(r"(?:[^\W\d]|\)) ?[-+*×] ?[0-9]|[0-9] ?[+*×] ?[^\W\d]|[^\W\d] ?[+*×] ?[^\W\d]")
 _TIME = re.compile(r"(.*?[0-9)]|.+? ) ?(min|minute|s|sec|second)s?\.?", re.IGNORECASE)

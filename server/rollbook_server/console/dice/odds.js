@@ -27,7 +27,7 @@ function chance(fraction) {
 /** Never rounds a possibility to none, or to a certainty. @param {string} fraction */
 function percent(fraction) {
   const rounded = Math.round(chance(fraction) * 1000) / 10;
-  if (rounded === 0) return "<0.1%";
+  if (rounded === 0 && fraction !== "0/1") return "<0.1%";
   return rounded === 100 && fraction !== "1/1" ? ">99.9%" : `${rounded}%`;
 }
 
@@ -101,7 +101,7 @@ function totalsView({ beyond, ...odds }) {
 
 /** @param {State} state @param {string} type of the command @param {Preview} preview */
 export function oddsView(state, type, preview) {
-  const { odds, targets, assumed } = preview;
+  const { odds, targets, saves = {}, assumed } = preview;
   if (!odds) return null;
   if (Object.keys(odds).some((key) => /^-?\d+$/.test(key))) return totalsView(odds);
   return [
@@ -111,6 +111,9 @@ export function oddsView(state, type, preview) {
           outcomesView(rowsOf(each)),
         ])
       : outcomesView(asTheGiverSees(state, type, preview)),
+    Object.entries(saves).map(([id, each]) =>
+      hint(`If the hit lands, ${anyName(state, id) ?? label(id)} resists its effect ${percent(each)} of the time.`),
+    ),
     assumed && hint("These odds take an ordinary value for what you may not see."),
   ];
 }

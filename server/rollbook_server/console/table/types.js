@@ -37,6 +37,7 @@
  * @property {Record<string, string>} [odds]
  * @property {Record<string, Record<string, string>>} [targets]
  * @property {{text: string, tone: string, chance: string}[]} [prospects]
+ * @property {Record<string, string>} [saves]
  * @property {boolean} [assumed]
  * @property {string[]} [consequences]
  * @property {string} [reading]

@@ -1,6 +1,6 @@
 """Striking (C6 to C8, C10)."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Literal
 
 from msgspec.structs import replace
@@ -25,7 +25,7 @@ from rollbook_domain.pack import (
 from rollbook_domain.packs.characters.aggregates import SHEETS
 from rollbook_domain.packs.characters.amounts import read_amount, settled_amount
 from rollbook_domain.packs.characters.conditions import CaughtOffGuard
-from rollbook_domain.packs.characters.effects import read_effect, settled_effect
+from rollbook_domain.packs.characters.effects import read_effect, saves_to_foresee, settled_effect
 from rollbook_domain.packs.characters.kit import saved_attack
 from rollbook_domain.packs.characters.secrecy import reveal
 from rollbook_domain.packs.characters.spending import require_supply, spend
@@ -191,6 +191,11 @@ class Attack(ByCharacter, frozen=True):
 
     def foresee(self, play: Play) -> None:
         self._attack(play)
+
+    def foreseen_saves(self, play: Play) -> Mapping[str, Callable[[Play], bool]]:
+        saved = saved_attack(act_as(play, self.attacker), self.using) if self.using else None
+        targets = find_targets(play, self.target, self.targets)
+        return saves_to_foresee(saved.effect if saved else None, targets)
 
     def _attack(self, play: Play) -> None:
         attacker = act_as(play, self.attacker)

@@ -6,13 +6,15 @@ from rollbook_domain.packs.characters.effect import AFRAID, Effect
 from rollbook_domain.packs.characters.kit import SaveAttack
 from rollbook_domain.packs.d20.options import require_gm_to_declare
 
+_HELPFUL = ("heal", "drains", "power_points", "cures", "sdc", "heal_each_round")
+
 
 def _require_a_plain_harm(play: Play, effect: Effect | None) -> None:
     """A player names their own damage anyway. They could hit themselves for anything that helps,
     and to take away a defence is to declare a surprise."""
     if effect is None:
         return
-    for part in ("direct", "helpless", "heal", "cures", "sdc", "heal_each_round"):
+    for part in ("direct", "helpless", *_HELPFUL):
         if getattr(effect, part):
             require_gm_to_declare(play, f"effect.{part}")
     if any(each.helps for each in effect.modifiers):

@@ -1,5 +1,6 @@
 """Answering a hit (C8)."""
 
+from collections.abc import Callable, Mapping
 from typing import Literal
 
 from msgspec.structs import replace
@@ -23,6 +24,7 @@ from rollbook_domain.pack import (
 from rollbook_domain.packs.characters.aggregates import SHEETS
 from rollbook_domain.packs.characters.amounts import read_amount
 from rollbook_domain.packs.characters.edits import record_edit
+from rollbook_domain.packs.characters.effects import saves_to_foresee
 from rollbook_domain.packs.characters.state import Character, CharacterId, Modifiers
 from rollbook_domain.packs.characters.targets import (
     ByCharacter,
@@ -145,6 +147,11 @@ class Defend(Command, frozen=True):
         elif not admits(attacker.sheet_known_to, play.actor):
             play.assume()
         _answer(play, defender, hit, self.move, declared(play, self.modifiers))
+
+    def foreseen_saves(self, play: Play) -> Mapping[str, Callable[[Play], bool]]:
+        defender = act_as(play, self.character)
+        blow = _open_hit(play, defender, self.attack)[0].blow
+        return saves_to_foresee(blow.effect.effect if blow and blow.effect else None, [defender])
 
 
 class SetDefaultDefence(ByCharacter, frozen=True):

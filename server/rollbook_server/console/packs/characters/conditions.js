@@ -59,7 +59,11 @@ export const SET_CONDITION = {
   first: ["targets", "condition", "minutes", "seconds", "helpless", "modifiers"],
   more: ["sdc", "damage_each_round", "direct", "heal_each_round"],
   titles: { sdc: "Extra S.D.C.", heal_each_round: "Healing each round" },
-  hints: { helpless: "The helpless neither act nor defend, and their turn is passed over." },
+  hints: {
+    helpless: "The helpless neither act nor defend, and their turn is passed over.",
+    damage_each_round: "Dice are rolled once, now, and every round does that amount.",
+    heal_each_round: "Dice are rolled once, now, and every round heals that amount.",
+  },
   when: { direct: (peek) => peek("damage_each_round") !== undefined },
   fields: { applies_to: setField },
 };

@@ -5,8 +5,9 @@ import { effectInWords, saveOf } from "./effect-words.js";
 
 /** The fields of each part. It starts ticked if the first has a value, and needs that one. */
 const PARTS = {
-  Damage: ["damage", "direct"],
+  Damage: ["damage", "direct", "drains"],
   Healing: ["heal"],
+  "Power points": ["power_points"],
   Cures: ["cures"],
   Condition: ["condition", "time", "unit", "sdc", "damage_each_round", "heal_each_round", "helpless", "modifiers"],
   Save: ["check", "target", "modifier", "halves"],
@@ -15,12 +16,14 @@ const PARTS = {
 const TITLES = {
   damage: "Damage done",
   direct: "Straight to hit points",
+  drains: "Its user is healed by as much",
   heal: "Hit points healed",
+  power_points: "Power points restored",
   cures: "Cured conditions",
   condition: "Name of the condition",
   sdc: "Extra S.D.C.",
-  damage_each_round: "Damage each round",
-  heal_each_round: "Healing each round",
+  damage_each_round: "Damage each round (rolled once)",
+  heal_each_round: "Healing each round (rolled once)",
   helpless: "Helpless: neither acts nor defends",
   modifiers: "Modifiers while it lasts",
   check: "Saves against",

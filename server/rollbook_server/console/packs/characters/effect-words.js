@@ -43,6 +43,7 @@ function conditionInWords(effect) {
     damage && `${damage} ${effect.direct ? "direct " : ""}damage each round`,
     healing && `heals ${healing} each round`,
   ].filter(Boolean);
+  if ([damage, healing].some((amount) => /d[\d%]/i.test(amount ?? ""))) meanwhile.push("one roll serves for every round");
   const colon = meanwhile.length > 0 ? ": " : "";
   return `Leaves its target ${effect.condition} ${lasting(effect)}${colon}${meanwhile.join("; ")}.`;
 }
@@ -55,11 +56,13 @@ function saveInWords({ check, target, modifier, halves }) {
 
 /** @param {Json | null | undefined} effect */
 export function effectInWords(effect) {
-  const { damage, direct, heal, cures = [], condition } = effect ?? {};
+  const { damage, direct, drains, heal, power_points: power, cures = [], condition } = effect ?? {};
   const save = saveOf(effect ?? {});
   const sentences = [
     damage != null && `Does ${damage} ${direct ? "direct " : ""}damage.`,
+    drains && "Heals its user by as much.",
     heal != null && `Heals ${heal}.`,
+    power != null && `Restores power points by ${power}.`,
     cures.length > 0 && `Cures ${LIST.format(cures)}.`,
     effect && condition && conditionInWords(effect),
     save?.check && saveInWords(save),
