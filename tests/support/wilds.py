@@ -8,6 +8,6 @@ _GUIDE = (Path(__file__).parents[2] / "docs/guides/pack-games.md").read_text("ut
 
 OUR_WORDS = re.compile(
     r"\b(?:I\.Q|M\.E|M\.A|P\.[SPEB]|S\.D\.C)\b|\b(?:iq|sdc|spd|coma|psi|psychic|melee|parr(?:y|ies)"
-    r"|dodges?|power.points?|natural.twenty)\b|_sdc\b",
+    r"|dodges?|spells?|defences?|power.points?|natural.twenty)\b|_sdc\b",
     re.IGNORECASE,
 )

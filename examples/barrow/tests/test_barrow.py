@@ -89,6 +89,7 @@ def test_a_hidden_foes_turn_does_not_hold_up_a_save(table):
 
 def test_the_stable_lie_still_until_they_are_hurt_again(table):
     table.given(wound(12)).when(DeathSave("ida"), by=ANA, dice=[11])
+    assert heard(table)[1:] == ["Ida is stable.", "Ida is now unconscious."]
     table.refuses(DeathSave("ida"), "not_dying", by=ANA)
     assert table.given(wound(1)).character("ida").status == "dying"
 

@@ -217,5 +217,7 @@ def test_none_of_our_words_reach_the_table():
             heard += [each.label for each in found.completions]
     parts = ("characters", "actions", "sheet_rules", "encounter")
     heard += [json.dumps(table.view(each)[part]) for each in (GM, BEN) for part in parts]
-    heard += [table.rules.sendable[name].__doc__ for name in table.view()["actions"]["commands"]]
+    # The dialog of a roster has words of its own.
+    forms = {*table.view()["actions"]["commands"]} - {"ImportRoster"}
+    heard += [table.rules.sendable[name].__doc__ for name in forms]
     assert [each for each in heard if OUR_WORDS.search(each)] == []

@@ -121,7 +121,7 @@ class _Plan(Struct, frozen=True):
 class OpenSecrets(Command, frozen=True):
     """Opens to everyone the secret rolls between two lines of the log, with the sealed damage,
     healing and edits of the characters who took part, or only those of one `character`. It never
-    opens a whisper, a hand in play, a template, a hidden spell, notes or items. A character that
+    opens a whisper, a hand in play, a template, a hidden ability, notes or items. A character that
     is still hidden stays so, unless it is that `character` or `hidden` is true. No undo seals
     anything again, so preview it first."""
 
@@ -248,8 +248,8 @@ def _to_open(line: EventLine, now: State) -> LineToOpen:
 
 class RevealRoll(Command, frozen=True):
     """Opens a secret roll to everyone, with the other secret rolls that share its seed. It is
-    refused if they would show another secret, such as a hidden spell, or a hidden character that
-    this roll is not about."""
+    refused if they would show another secret, such as a hidden ability, or a hidden character
+    that this roll is not about."""
 
     gm_only = True
     scope = "table"

@@ -235,7 +235,7 @@ def set_condition(
 class SetCondition(OnKeptSheets, frozen=True, kw_only=True):
     """Gives a condition for some `minutes` or `seconds`, or until it is cleared. While it lasts, it
     does its `damage_each_round` or its `heal_each_round`, and anything else that it carries counts.
-    Dice are rolled once, now. One who is `helpless` neither acts nor defends. A condition that is
+    Dice are rolled once, now. One who is `helpless` can do nothing at all. A condition that is
     already there keeps whichever of those are left out, but for its time."""
 
     condition: Name

@@ -20,12 +20,13 @@ from rollbook_domain.pack import (
 )
 from rollbook_domain.packs.characters.aggregates import CLOCK, SHEETS
 from rollbook_domain.packs.characters.creation import Scores
-from rollbook_domain.packs.characters.edits import merged, record_edit
+from rollbook_domain.packs.characters.edits import edit_of, merged, record_edit
 from rollbook_domain.packs.characters.health import at_hit_points
 from rollbook_domain.packs.characters.hidden_spells import hidden_among, with_hidden_spells_apart
 from rollbook_domain.packs.characters.levelling import Gains
 from rollbook_domain.packs.characters.names import check_distinct, respelled
 from rollbook_domain.packs.characters.notes import GmNotesSet, NotesSet
+from rollbook_domain.packs.characters.sheet_events import record_on_sheet
 from rollbook_domain.packs.characters.sheet_rules import sheet_rules
 from rollbook_domain.packs.characters.state import (
     MINUTE,
@@ -34,6 +35,7 @@ from rollbook_domain.packs.characters.state import (
     CharacterId,
     Defence,
     Psychic,
+    Status,
 )
 from rollbook_domain.packs.characters.targets import OnCharacters, OnTargets, find_character
 
@@ -132,6 +134,11 @@ def set_status(
     """A knockout lasts for some `seconds`. One who is brought back has at least 1 hit point.
     One who is dying, or unconscious with no time, has none, and lies so until they change."""
     old = play.read(SHEETS)[sheet.id]
+    edit = edit_of(play, old, _with_status(play, old, status, seconds))
+    record_on_sheet(play, old, replace(edit, by_rule=status))
+
+
+def _with_status(play: Play, old: Character, status: Status, seconds: int | None) -> Character:
     if status not in ("ok", "unconscious", "dying", "dead") or (
         seconds and status != "unconscious"
     ):
@@ -148,12 +155,12 @@ def set_status(
         new = replace(new, hp=max(old.hp, 1))
     elif status != "dead":
         new = replace(new, hp=min(old.hp, 0))
-    record_edit(play, old, new)
+    return new
 
 
 class SetStatus(OnTargets, frozen=True, kw_only=True):
     """Wakes, revives, knocks out for some `minutes`, or kills. One who is brought back has at
-    least 1 hit point, and a mended object at least 1 point."""
+    least 1 hit point, or whatever else stands for its health."""
 
     edits = True
 
@@ -167,4 +174,5 @@ class SetStatus(OnTargets, frozen=True, kw_only=True):
 
     def decide(self, play: Play) -> None:
         for old in self.found(play):
-            set_status(play, old, self.status, self.minutes and self.minutes * MINUTE)
+            seconds = self.minutes and self.minutes * MINUTE
+            record_edit(play, old, _with_status(play, old, self.status, seconds))

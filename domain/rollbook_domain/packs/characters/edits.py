@@ -105,7 +105,8 @@ class SheetChanges(Stored, frozen=True, omit_defaults=True):
 
 class SheetEdited(AccountedFor, frozen=True):
     """A sheet is changed by hand. Only what differs is stored. An entry of version 1 has the whole
-    new `sheet` instead of `character`, `name` and `changes`."""
+    new `sheet` instead of `character`, `name` and `changes`. With `by_rule`, a pack's rule has set
+    that status."""
 
     version = 2
 
@@ -113,6 +114,7 @@ class SheetEdited(AccountedFor, frozen=True):
     edits: tuple[Edit, ...]
     reason: str | None = None
     sheet: Character | UnsetType = UNSET
+    by_rule: Status | UnsetType = UNSET
 
     @classmethod
     def upcast(cls, data: dict[str, Any], version: int) -> dict[str, Any]:
@@ -128,6 +130,8 @@ class SheetEdited(AccountedFor, frozen=True):
         return with_whole_sheet(sheets, self.sheet)
 
     def text(self) -> str:
+        if self.by_rule is not UNSET:
+            return f"{self.name} is now {STATUS_WORDS[self.by_rule]}."
         told = "; ".join(map(str, self.edits)) or "nothing is different"
         return because(f"{self.name}’s sheet is edited: {told}", self.reason)
 
@@ -188,16 +192,16 @@ def record_edit(play: Play, old: Character, new: Character, reason: str | None =
     open_old, open_new = replace(old, hidden_spells={}), replace(new, hidden_spells={})
     secretly = old.hidden_spells != new.hidden_spells
     if open_old != open_new or not secretly:
-        _record_open_edit(play, open_old, open_new, reason)
+        record_on_sheet(play, open_old, edit_of(play, open_old, open_new, reason))
     if secretly:
         record_hidden_spells(play, new, reason)
 
 
-def _record_open_edit(play: Play, old: Character, new: Character, reason: str | None) -> None:
+def edit_of(play: Play, old: Character, new: Character, reason: str | None = None) -> SheetEdited:
     changes = _changes(old, new)
     was, now = [_lines(each, changes, sheet_rules(play)) for each in (old, new)]
     names = {f"spell {it}": f"spell {play.supplied(SPELL_NAME)(play, it)}" for it in changes.spells}
     edits = [
         Edit(names.get(key, key), was.get(key), it) for key, it in _differing(was, now).items()
     ]
-    record_on_sheet(play, old, SheetEdited(new.id, new.name, changes, tuple(edits), reason))
+    return SheetEdited(new.id, new.name, changes, tuple(edits), reason)

@@ -219,7 +219,7 @@ class HandOverCharacter(OnWhoKnows, frozen=True, kw_only=True):
 
 
 class RetireCharacter(OnWhoKnows, frozen=True, kw_only=True):
-    """Takes a character out of the game and out of any fight. Open hits by it or on it lapse.
+    """Takes a character out of the game and out of any fight. Whatever awaits it lapses.
     CreateCharacter may use its id again, but no copy gets its number."""
 
     def decide(self, play: Play) -> None:

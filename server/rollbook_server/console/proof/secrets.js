@@ -143,7 +143,7 @@ class SecretsForm {
       ),
       h(".outlook", { "aria-live": "polite" }, error ? hint(error) : value?.opens && opensView(value.opens)),
       this.#refusal && callout(this.#refusal, "bad"),
-      hint("Whispers, hands in play, templates, hidden spells, notes and items are never opened. No undo seals anything again."),
+      hint("Whispers, hands in play, templates, hidden abilities, notes and items are never opened. No undo seals anything again."),
       h(".buttons.end", null, submitButton("Open to everyone", { "aria-disabled": !isReady })),
     );
   }

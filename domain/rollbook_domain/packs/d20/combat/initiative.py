@@ -277,7 +277,7 @@ class JoinEncounter(InEncounter, frozen=True):
 
 
 class LeaveEncounter(OnTargets, frozen=True, kw_only=True):
-    """Takes characters out of the order. If it was their turn, it passes on. Open hits stand."""
+    """Takes characters out of the order. If it was their turn, it passes on."""
 
     @classmethod
     def offered(cls, game: Game, member: Member) -> bool:

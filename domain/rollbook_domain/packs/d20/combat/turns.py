@@ -200,7 +200,7 @@ class NextRound(OnTurns, frozen=True):
 
 
 class EndEncounter(InEncounter, frozen=True):
-    """Ends the fight. Hits that still await a defence lapse."""
+    """Ends the fight. Any blow that still awaits an answer lapses."""
 
     def decide(self, play: Play) -> None:
         running(play)

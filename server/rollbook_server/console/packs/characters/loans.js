@@ -36,7 +36,7 @@ export const LOAN_FORMS = {
   EndLoan: { verb: "End the loan", choices: { targets: among(mayTakeBack) } },
   LendCharacter: {
     verb: "Lend",
-    says: "The borrower reads the whole sheet, with any hidden spells. Its owner keeps it.",
+    says: "The borrower reads the whole sheet, hidden parts and all. Its owner keeps it.",
     first: ["targets", "to"],
     titles: { to: "Lend to" },
     choices: { targets: among((_, sheet) => sheet.owner), to: borrowers },
