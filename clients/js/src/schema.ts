@@ -375,6 +375,8 @@ export interface Effect {
   heal_each_round?: number | string | null;
   cures?: string[];
   save?: Save | null;
+  drains?: boolean;
+  power_points?: number | string | null;
 }
 export interface ConditionModifier {
   value: number;
@@ -707,7 +709,7 @@ export interface EndConstantPower {
   power: string;
 }
 /**
- * Ends the fight. Hits that still await a defence lapse.
+ * Ends the fight. Any blow that still awaits an answer lapses.
  */
 export interface EndEncounter {}
 /**
@@ -831,7 +833,7 @@ export interface JoinEncounter {
   combatants: Entrant[];
 }
 /**
- * Takes characters out of the order. If it was their turn, it passes on. Open hits stand.
+ * Takes characters out of the order. If it was their turn, it passes on.
  */
 export interface LeaveEncounter {
   target?: string | null;
@@ -896,7 +898,7 @@ export interface OpenDispute {
   seq?: number | null;
 }
 /**
- * Opens to everyone the secret rolls between two lines of the log, with the sealed damage, healing and edits of the characters who took part, or only those of one `character`. It never opens a whisper, a hand in play, a template, a hidden spell, notes or items. A character that is still hidden stays so, unless it is that `character` or `hidden` is true. No undo seals anything again, so preview it first.
+ * Opens to everyone the secret rolls between two lines of the log, with the sealed damage, healing and edits of the characters who took part, or only those of one `character`. It never opens a whisper, a hand in play, a template, a hidden ability, notes or items. A character that is still hidden stays so, unless it is that `character` or `hidden` is true. No undo seals anything again, so preview it first.
  */
 export interface OpenSecrets {
   after: number;
@@ -1045,7 +1047,7 @@ export interface RenameSession {
   name: string;
 }
 /**
- * Takes a character out of the game and out of any fight. Open hits by it or on it lapse. CreateCharacter may use its id again, but no copy gets its number.
+ * Takes a character out of the game and out of any fight. Whatever awaits it lapses. CreateCharacter may use its id again, but no copy gets its number.
  */
 export interface RetireCharacter {
   target?: string | null;
@@ -1060,7 +1062,7 @@ export interface RevealCharacter {
   sheet?: boolean | null;
 }
 /**
- * Opens a secret roll to everyone, with the other secret rolls that share its seed. It is refused if they would show another secret, such as a hidden spell, or a hidden character that this roll is not about.
+ * Opens a secret roll to everyone, with the other secret rolls that share its seed. It is refused if they would show another secret, such as a hidden ability, or a hidden character that this roll is not about.
  */
 export interface RevealRoll {
   roll: number;
@@ -1157,7 +1159,7 @@ export interface SaveAttack {
   effect?: Effect | null;
 }
 /**
- * Gives a condition for some `minutes` or `seconds`, or until it is cleared. While it lasts, it does its `damage_each_round` or its `heal_each_round`, and anything else that it carries counts. Dice are rolled once, now. One who is `helpless` neither acts nor defends. A condition that is already there keeps whichever of those are left out, but for its time.
+ * Gives a condition for some `minutes` or `seconds`, or until it is cleared. While it lasts, it does its `damage_each_round` or its `heal_each_round`, and anything else that it carries counts. Dice are rolled once, now. One who is `helpless` can do nothing at all. A condition that is already there keeps whichever of those are left out, but for its time.
  */
 export interface SetCondition {
   target?: string | null;
@@ -1247,7 +1249,7 @@ export interface SetOptions {
   witnesses?: ("off" | "required" | "when_present") | null;
 }
 /**
- * Wakes, revives, knocks out for some `minutes`, or kills. One who is brought back has at least 1 hit point, and a mended object at least 1 point.
+ * Wakes, revives, knocks out for some `minutes`, or kills. One who is brought back has at least 1 hit point, or whatever else stands for its health.
  */
 export interface SetStatus {
   target?: string | null;
@@ -2043,6 +2045,8 @@ export interface SentEffect {
   heal_each_round: number | string | null;
   cures: string[];
   save: SentSave | null;
+  drains: boolean;
+  power_points: number | string | null;
 }
 export interface SentConditionModifier {
   value: number;
@@ -2126,6 +2130,7 @@ export interface SheetEdited {
   edits: Edit[];
   reason: string | null;
   sheet?: Character;
+  by_rule?: "coma" | "dead" | "dying" | "ok" | "unconscious";
 }
 export interface SheetChanges {
   name?: string;
@@ -2184,6 +2189,7 @@ export interface LargeSheetEdited {
   edits: Edit[];
   reason: string | null;
   sheet?: Character;
+  by_rule?: "coma" | "dead" | "dying" | "ok" | "unconscious";
 }
 export interface TemplateDefined {
   template: string;

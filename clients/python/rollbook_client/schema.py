@@ -876,7 +876,7 @@ class EndConstantPower(TypedDict):
 
 
 class EndEncounter(TypedDict):
-    """Ends the fight. Hits that still await a defence lapse."""
+    """Ends the fight. Any blow that still awaits an answer lapses."""
 
 
 class EndLoan(TypedDict):
@@ -1144,7 +1144,7 @@ class KnockedOut(TypedDict):
 
 
 class LeaveEncounter(TypedDict):
-    """Takes characters out of the order. If it was their turn, it passes on. Open hits stand."""
+    """Takes characters out of the order. If it was their turn, it passes on."""
 
     target: NotRequired[str | None]
     targets: NotRequired[Sequence[str]]
@@ -1318,7 +1318,7 @@ class OpenQuestion(TypedDict):
 
 
 class OpenSecrets(TypedDict):
-    """Opens to everyone the secret rolls between two lines of the log, with the sealed damage, healing and edits of the characters who took part, or only those of one `character`. It never opens a whisper, a hand in play, a template, a hidden spell, notes or items. A character that is still hidden stays so, unless it is that `character` or `hidden` is true. No undo seals anything again, so preview it first."""
+    """Opens to everyone the secret rolls between two lines of the log, with the sealed damage, healing and edits of the characters who took part, or only those of one `character`. It never opens a whisper, a hand in play, a template, a hidden ability, notes or items. A character that is still hidden stays so, unless it is that `character` or `hidden` is true. No undo seals anything again, so preview it first."""
 
     after: int
     before: NotRequired[int | None]
@@ -1715,7 +1715,7 @@ class Result(TypedDict):
 
 
 class RetireCharacter(TypedDict):
-    """Takes a character out of the game and out of any fight. Open hits by it or on it lapse. CreateCharacter may use its id again, but no copy gets its number."""
+    """Takes a character out of the game and out of any fight. Whatever awaits it lapses. CreateCharacter may use its id again, but no copy gets its number."""
 
     target: NotRequired[str | None]
     targets: NotRequired[Sequence[str]]
@@ -1736,7 +1736,7 @@ class RevealCharacter(TypedDict):
 
 
 class RevealRoll(TypedDict):
-    """Opens a secret roll to everyone, with the other secret rolls that share its seed. It is refused if they would show another secret, such as a hidden spell, or a hidden character that this roll is not about."""
+    """Opens a secret roll to everyone, with the other secret rolls that share its seed. It is refused if they would show another secret, such as a hidden ability, or a hidden character that this roll is not about."""
 
     roll: int
 
@@ -2023,7 +2023,7 @@ class SetAside(TypedDict):
 
 
 class SetCondition(TypedDict):
-    """Gives a condition for some `minutes` or `seconds`, or until it is cleared. While it lasts, it does its `damage_each_round` or its `heal_each_round`, and anything else that it carries counts. Dice are rolled once, now. One who is `helpless` neither acts nor defends. A condition that is already there keeps whichever of those are left out, but for its time."""
+    """Gives a condition for some `minutes` or `seconds`, or until it is cleared. While it lasts, it does its `damage_each_round` or its `heal_each_round`, and anything else that it carries counts. Dice are rolled once, now. One who is `helpless` can do nothing at all. A condition that is already there keeps whichever of those are left out, but for its time."""
 
     target: NotRequired[str | None]
     targets: NotRequired[Sequence[str]]
@@ -2115,7 +2115,7 @@ class SetOptions(TypedDict):
 
 
 class SetStatus(TypedDict):
-    """Wakes, revives, knocks out for some `minutes`, or kills. One who is brought back has at least 1 hit point, and a mended object at least 1 point."""
+    """Wakes, revives, knocks out for some `minutes`, or kills. One who is brought back has at least 1 hit point, or whatever else stands for its health."""
 
     target: NotRequired[str | None]
     targets: NotRequired[Sequence[str]]
@@ -2711,6 +2711,8 @@ class Effect(TypedDict):
     heal_each_round: NotRequired[int | str | None]
     cures: NotRequired[Sequence[str]]
     save: NotRequired[Save | None]
+    drains: NotRequired[bool]
+    power_points: NotRequired[int | str | None]
 
 
 class Encounter(TypedDict):
@@ -2820,6 +2822,8 @@ class SentEffect(TypedDict):
     heal_each_round: int | str | None
     cures: Sequence[str]
     save: SentSave | None
+    drains: bool
+    power_points: int | str | None
 
 
 class SentSavedAttack(TypedDict):
@@ -3165,6 +3169,7 @@ class LargeSheetEdited(TypedDict):
     edits: Sequence[Edit]
     reason: str | None
     sheet: NotRequired[Character]
+    by_rule: NotRequired[Literal["coma", "dead", "dying", "ok", "unconscious"]]
 
 
 class SheetEdited(TypedDict):
@@ -3174,6 +3179,7 @@ class SheetEdited(TypedDict):
     edits: Sequence[Edit]
     reason: str | None
     sheet: NotRequired[Character]
+    by_rule: NotRequired[Literal["coma", "dead", "dying", "ok", "unconscious"]]
 
 
 class SheetShown(TypedDict):
