@@ -30,7 +30,7 @@ from rollbook_domain.kernel.dice.deal import CardsDrawn
 from rollbook_domain.kernel.dice.expression import Expression
 from rollbook_domain.kernel.dice.forecast import PathDice, Unforeseeable, every_path
 from rollbook_domain.kernel.dice.odds import Distribution, distribution
-from rollbook_domain.kernel.dice.roll import DiceRolled
+from rollbook_domain.kernel.dice.roll import DiceRolled, TargetsJudged
 from rollbook_domain.kernel.dice.sources import (
     AskedRoll,
     AskingDice,
@@ -310,6 +310,8 @@ def _odds(
         for target, result in dict(settled).items():
             if target is not None:
                 targets[target][result] += chance
+    if not (odds or _is_built_in(state, command)):
+        odds = _verdict_odds([(play, chance) for (play, _), chance in paths])
     # From the game as it stands, since the command may change the numbers that its dice name.
     if expression := command.foreseen_dice(begun(PathDice())):
         totals = _totals(expression)
@@ -345,6 +347,23 @@ def _saves(
             odds[victim] = f"{saved.numerator}/{saved.denominator}"
             assumed = assumed or any(stood_in for (_, stood_in), _ in paths)
     return odds, assumed
+
+
+def _verdict_odds(paths: list[tuple[Play, Fraction]]) -> dict[str, Fraction]:
+    """For a rule that states no outcome, those of its one check, if the asker will see it."""
+    odds: dict[str, Fraction] = defaultdict(Fraction)
+    for play, chance in paths:
+        checks = [
+            check
+            for line in draft_of(play).lines
+            if isinstance(line.event, DiceRolled | TargetsJudged)
+            and admits(line.audience, play.actor)
+            for check in line.event.checks
+        ]
+        if len(checks) != 1 or may_tell_a_secret(play):
+            return {}
+        odds[checks[0].ruled or checks[0].verdict] += chance
+    return odds
 
 
 def _is_built_in(state: State, command: Command) -> bool:

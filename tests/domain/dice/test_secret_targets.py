@@ -112,3 +112,13 @@ def test_a_roll_against_a_veiled_foe_is_whole_once_the_veil_is_lifted():
     table.when(blow, by=ANA, dice=[14]).then(DiceRolled, TargetsJudged)
     table.given(("RevealCharacter", {"target": "wight"}))
     assert table.when(blow, by=ANA, dice=[14]).then(DiceRolled).rolls[0].passed
+
+
+def test_a_rule_that_states_no_outcome_has_the_odds_of_its_check_for_those_who_will_see_it():
+    table = Table(VEILED).given(
+        ("CreateCharacter", {"character": "rat", "name": "Rat", "hp": 5}),
+        ("CreateCharacter", {"character": "orc", "name": "Orc", "hp": 15, "veiled": True}),
+    )
+    rat, orc = [("tally.Hit", {"foe": foe}) for foe in ("rat", "orc")]
+    assert table.odds(rat, by=ANA) == {"success": Fraction(3, 4), "failure": Fraction(1, 4)}
+    assert (table.odds(orc)["success"], table.odds(orc, by=ANA)) == (Fraction(1, 4), {})
