@@ -77,15 +77,16 @@ def test_the_dying_get_a_turn_to_save_and_no_timer_kills_them():
     assert sheet(table)["status"] == "dead"
 
 
-def test_one_who_lies_at_0_is_woken_by_rest_and_not_by_a_knockouts_end():
-    faints = "@AT_ZERO.supplied_by\ndef faints(play, sheet, hp): return Fate('unconscious', 0)"
+@pytest.mark.parametrize("status", ["unconscious", "taken_out"])
+def test_one_who_lies_at_0_is_woken_by_rest_and_not_by_a_knockouts_end(status):
+    faints = f"@AT_ZERO.supplied_by\ndef faints(play, sheet, hp): return Fate({status!r}, 0)"
     table = Table(tally(faints, "requires=['characters']"), rest_heals_hp=2).given(
         do("CreateCharacter", character="ida", name="Ida", hp=5),
         do("SetStatus", target="ida", status="unconscious", minutes=1),
         do("ApplyDamage", target="ida", amount=99),
         do("PassTime", hours=1),
     )
-    assert (sheet(table)["status"], sheet(table)["hp"]) == ("unconscious", 0)
+    assert (sheet(table)["status"], sheet(table)["hp"]) == (status, 0)
     table.when(do("PassTime", days=1, resting=["ida"]))
     assert (sheet(table)["status"], sheet(table)["hp"]) == ("ok", 2)
 

@@ -128,22 +128,22 @@ class EditCharacter(OnCharacters, frozen=True):
 def set_status(
     play: Play,
     sheet: Character,
-    status: Literal["ok", "unconscious", "dying", "dead"],
+    status: Literal["ok", "unconscious", "dying", "taken_out", "dead"],
     seconds: int | None = None,
 ) -> None:
     """A knockout lasts for some `seconds`. One who is brought back has at least 1 hit point.
-    One who is dying, or unconscious with no time, has none, and lies so until they change."""
+    One who is dying, taken out, or unconscious with no time has none, until they change."""
     old = play.read(SHEETS)[sheet.id]
     edit = edit_of(play, old, _with_status(play, old, status, seconds))
     record_on_sheet(play, old, replace(edit, by_rule=status))
 
 
 def _with_status(play: Play, old: Character, status: Status, seconds: int | None) -> Character:
-    if status not in ("ok", "unconscious", "dying", "dead") or (
+    if status not in ("ok", "unconscious", "dying", "taken_out", "dead") or (
         seconds and status != "unconscious"
     ):
         raise PackError(
-            'set_status takes "ok", "dying", "dead", or "unconscious" with any `seconds`.'
+            'set_status takes "ok", "dying", "taken_out", "dead", or "unconscious" with `seconds`.'
         )
     if old.object and status not in ("ok", "dead"):
         raise Refusal("an_object", f"{old.name} is an object, so cannot be knocked out.")

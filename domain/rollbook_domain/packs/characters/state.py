@@ -32,7 +32,7 @@ HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 MELEE_ROUND = 15
 
-Status = Literal["ok", "unconscious", "coma", "dead", "dying"]
+Status = Literal["ok", "unconscious", "coma", "dead", "dying", "taken_out"]
 Psychic = Literal["none", "minor", "major", "master"]
 CharacterId = Annotated[Id, id_of("character")]
 Change = Signed | DiceText

@@ -12,6 +12,7 @@ STATUS_WORDS: dict[Status, str] = {
     "coma": "in a coma",
     "dead": "dead",
     "dying": "dying",
+    "taken_out": "taken out",
 }
 _ADJECTIVES = {
     *("afraid", "airborne", "asleep", "blind", "bleeding", "bound", "burning", "deaf", "drunk"),

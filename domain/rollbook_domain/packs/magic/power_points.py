@@ -22,7 +22,8 @@ def knock_out(play: Play, character_id: str) -> None:
     dice = play.option(KNOCKOUT_DICE)
     minutes = roll_for(play, drained, dice, "knockout", "for minutes unconscious").total
     wakes_at = max(play.read(CLOCK) + minutes * MINUTE, drained.wakes_at or 0)
-    status: Status = drained.status if drained.status in ("coma", "dying") else "unconscious"
+    down = drained.status in ("coma", "dying", "taken_out")
+    status: Status = drained.status if down else "unconscious"
     record_on_sheet(play, drained, KnockedOut(drained.id, drained.name, minutes, wakes_at, status))
 
 
