@@ -1931,7 +1931,7 @@ export interface CharacterSeen {
   name: string;
   owner: string | null;
   object: boolean;
-  status: "coma" | "dead" | "dying" | "ok" | "unconscious";
+  status: "coma" | "dead" | "dying" | "ok" | "taken_out" | "unconscious";
   conditions: {
     [k: string]: number | null;
   };
@@ -1958,7 +1958,7 @@ export interface Character {
   power_points: number;
   max_power_points: number;
   rested: number;
-  status: "coma" | "dead" | "dying" | "ok" | "unconscious";
+  status: "coma" | "dead" | "dying" | "ok" | "taken_out" | "unconscious";
   wakes_at: number | null;
   coma_since: number | null;
   conditions: {
@@ -2130,7 +2130,7 @@ export interface SheetEdited {
   edits: Edit[];
   reason: string | null;
   sheet?: Character;
-  by_rule?: "coma" | "dead" | "dying" | "ok" | "unconscious";
+  by_rule?: "coma" | "dead" | "dying" | "ok" | "taken_out" | "unconscious";
 }
 export interface SheetChanges {
   name?: string;
@@ -2156,7 +2156,7 @@ export interface SheetChanges {
   power_points?: number;
   max_power_points?: number;
   rested?: number;
-  status?: "coma" | "dead" | "dying" | "ok" | "unconscious";
+  status?: "coma" | "dead" | "dying" | "ok" | "taken_out" | "unconscious";
   wakes_at?: number | null;
   coma_since?: number | null;
   actions?: number;
@@ -2189,7 +2189,7 @@ export interface LargeSheetEdited {
   edits: Edit[];
   reason: string | null;
   sheet?: Character;
-  by_rule?: "coma" | "dead" | "dying" | "ok" | "unconscious";
+  by_rule?: "coma" | "dead" | "dying" | "ok" | "taken_out" | "unconscious";
 }
 export interface TemplateDefined {
   template: string;
@@ -2207,7 +2207,7 @@ export interface Damaged {
   name: string;
   hp: number | null;
   sdc: number;
-  status: "coma" | "dead" | "dying" | "ok" | "unconscious";
+  status: "coma" | "dead" | "dying" | "ok" | "taken_out" | "unconscious";
   coma_since: number | null;
   amount: number;
   direct: boolean;
@@ -2221,7 +2221,7 @@ export interface Healed {
   name: string;
   hp: number | null;
   sdc: number;
-  status: "coma" | "dead" | "dying" | "ok" | "unconscious";
+  status: "coma" | "dead" | "dying" | "ok" | "taken_out" | "unconscious";
   coma_since: number | null;
   hp_gained: number;
   sdc_gained: number;
@@ -2232,7 +2232,7 @@ export interface ComaEnded {
   name: string;
   hp: number | null;
   sdc: number;
-  status: "coma" | "dead" | "dying" | "ok" | "unconscious";
+  status: "coma" | "dead" | "dying" | "ok" | "taken_out" | "unconscious";
   coma_since: number | null;
 }
 export interface PowerPointsSpent {
@@ -2256,7 +2256,7 @@ export interface KnockedOut {
   name: string;
   minutes: number;
   wakes_at: number;
-  status: "coma" | "dead" | "dying" | "ok" | "unconscious";
+  status: "coma" | "dead" | "dying" | "ok" | "taken_out" | "unconscious";
 }
 export interface ConditionSet {
   character: string;
@@ -2305,7 +2305,7 @@ export interface TimePassed {
 export interface Passing {
   character: string;
   name: string;
-  status: ("coma" | "dead" | "dying" | "ok" | "unconscious") | null;
+  status: ("coma" | "dead" | "dying" | "ok" | "taken_out" | "unconscious") | null;
   conditions_ended: string[];
   knockout_over: boolean;
   rest: Rest | null;
@@ -2333,7 +2333,7 @@ export interface Toll {
   extra_sdc: {
     [k: string]: number;
   };
-  status: "coma" | "dead" | "dying" | "ok" | "unconscious";
+  status: "coma" | "dead" | "dying" | "ok" | "taken_out" | "unconscious";
   coma_since: number | null;
 }
 export interface TimePassedUnseen {
@@ -2353,7 +2353,7 @@ export interface CharacterRevealed {
   name: string;
   owner: string | null;
   object: boolean;
-  status: "coma" | "dead" | "dying" | "ok" | "unconscious";
+  status: "coma" | "dead" | "dying" | "ok" | "taken_out" | "unconscious";
   conditions: {
     [k: string]: number | null;
   };
@@ -3137,7 +3137,7 @@ export interface CharacterView {
   hidden: boolean;
   veiled: boolean;
   object: boolean;
-  status: "coma" | "dead" | "dying" | "ok" | "unconscious";
+  status: "coma" | "dead" | "dying" | "ok" | "taken_out" | "unconscious";
   conditions: string[];
   helpless?: string[];
   condition_ends?: {

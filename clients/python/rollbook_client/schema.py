@@ -302,7 +302,7 @@ class CharacterRevealed(TypedDict):
     name: str
     owner: str | None
     object: bool
-    status: Literal["coma", "dead", "dying", "ok", "unconscious"]
+    status: Literal["coma", "dead", "dying", "ok", "taken_out", "unconscious"]
     conditions: Mapping[str, int | None]
     borrower: str | None
     helpless: Sequence[str]
@@ -313,7 +313,7 @@ class CharacterSeen(TypedDict):
     name: str
     owner: str | None
     object: bool
-    status: Literal["coma", "dead", "dying", "ok", "unconscious"]
+    status: Literal["coma", "dead", "dying", "ok", "taken_out", "unconscious"]
     conditions: Mapping[str, int | None]
     borrower: str | None
     helpless: Sequence[str]
@@ -374,7 +374,7 @@ class ComaEnded(TypedDict):
     name: str
     hp: int | None
     sdc: int
-    status: Literal["coma", "dead", "dying", "ok", "unconscious"]
+    status: Literal["coma", "dead", "dying", "ok", "taken_out", "unconscious"]
     coma_since: int | None
 
 
@@ -595,7 +595,7 @@ class Damaged(TypedDict):
     name: str
     hp: int | None
     sdc: int
-    status: Literal["coma", "dead", "dying", "ok", "unconscious"]
+    status: Literal["coma", "dead", "dying", "ok", "taken_out", "unconscious"]
     coma_since: int | None
     amount: int
     direct: bool
@@ -1041,7 +1041,7 @@ class Healed(TypedDict):
     name: str
     hp: int | None
     sdc: int
-    status: Literal["coma", "dead", "dying", "ok", "unconscious"]
+    status: Literal["coma", "dead", "dying", "ok", "taken_out", "unconscious"]
     coma_since: int | None
     hp_gained: int
     sdc_gained: int
@@ -1140,7 +1140,7 @@ class KnockedOut(TypedDict):
     name: str
     minutes: int
     wakes_at: int
-    status: Literal["coma", "dead", "dying", "ok", "unconscious"]
+    status: Literal["coma", "dead", "dying", "ok", "taken_out", "unconscious"]
 
 
 class LeaveEncounter(TypedDict):
@@ -2334,7 +2334,7 @@ class Toll(TypedDict):
     hp: int
     sdc: int
     extra_sdc: Mapping[str, int]
-    status: Literal["coma", "dead", "dying", "ok", "unconscious"]
+    status: Literal["coma", "dead", "dying", "ok", "taken_out", "unconscious"]
     coma_since: int | None
 
 
@@ -2766,7 +2766,7 @@ class OrderSet(TypedDict):
 class Passing(TypedDict):
     character: str
     name: str
-    status: Literal["coma", "dead", "dying", "ok", "unconscious"] | None
+    status: Literal["coma", "dead", "dying", "ok", "taken_out", "unconscious"] | None
     conditions_ended: Sequence[str]
     knockout_over: bool
     rest: Rest | None
@@ -2853,7 +2853,7 @@ class SheetChanges(TypedDict):
     power_points: NotRequired[int]
     max_power_points: NotRequired[int]
     rested: NotRequired[int]
-    status: NotRequired[Literal["coma", "dead", "dying", "ok", "unconscious"]]
+    status: NotRequired[Literal["coma", "dead", "dying", "ok", "taken_out", "unconscious"]]
     wakes_at: NotRequired[int | None]
     coma_since: NotRequired[int | None]
     actions: NotRequired[int]
@@ -2958,7 +2958,7 @@ class Character(TypedDict):
     power_points: int
     max_power_points: int
     rested: int
-    status: Literal["coma", "dead", "dying", "ok", "unconscious"]
+    status: Literal["coma", "dead", "dying", "ok", "taken_out", "unconscious"]
     wakes_at: int | None
     coma_since: int | None
     conditions: Mapping[str, int | None]
@@ -2995,7 +2995,7 @@ class CharacterView(TypedDict):
     hidden: bool
     veiled: bool
     object: bool
-    status: Literal["coma", "dead", "dying", "ok", "unconscious"]
+    status: Literal["coma", "dead", "dying", "ok", "taken_out", "unconscious"]
     conditions: Sequence[str]
     helpless: NotRequired[Sequence[str]]
     condition_ends: NotRequired[Mapping[str, int | None]]
@@ -3169,7 +3169,7 @@ class LargeSheetEdited(TypedDict):
     edits: Sequence[Edit]
     reason: str | None
     sheet: NotRequired[Character]
-    by_rule: NotRequired[Literal["coma", "dead", "dying", "ok", "unconscious"]]
+    by_rule: NotRequired[Literal["coma", "dead", "dying", "ok", "taken_out", "unconscious"]]
 
 
 class SheetEdited(TypedDict):
@@ -3179,7 +3179,7 @@ class SheetEdited(TypedDict):
     edits: Sequence[Edit]
     reason: str | None
     sheet: NotRequired[Character]
-    by_rule: NotRequired[Literal["coma", "dead", "dying", "ok", "unconscious"]]
+    by_rule: NotRequired[Literal["coma", "dead", "dying", "ok", "taken_out", "unconscious"]]
 
 
 class SheetShown(TypedDict):
