@@ -16,6 +16,7 @@ LASTING = [
     {"condition": "lit", "seconds": 30, "helpless": True, "save": {"check": "fear", "target": 9}},
     {"condition": "lit", "seconds": "10*1d4", "damage_each_round": 1, "sdc": 2},
     {"damage": 3, "cures": ["lit"], "save": {"check": "magic", "target": 9, "halves": True}},
+    {"damage": "1d4", "drains": True, "power_points": 2},
 ]
 
 

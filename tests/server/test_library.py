@@ -197,6 +197,7 @@ def test_a_roster_carries_what_an_attack_spends_and_its_effect(gm, sqlite_server
         **{"heal": 1, "cures": ['a, "b"', "c"], "condition": "sick; sore", "seconds": "2d6"},
         **{"modifiers": [{"value": -2, "applies_to": ["parry", "melee_strike"]}], "damage": 2},
         **{"helpless": True, "save": {"check": "poison", "target": 14, "halves": True}},
+        **{"drains": True, "power_points": "1d4"},
     }
     attacks = {
         "Bow": {"damage": "1d6+PE", "ranged": True, "spends": "Arrows"},

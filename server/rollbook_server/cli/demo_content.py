@@ -121,6 +121,8 @@ ITEMS = [
         "Starfish Poultice",
         effect={"condition": "mending", "minutes": 1, "heal_each_round": 2},
     ),
+    _named("item", "Moonwater", effect={"power_points": "2d6"}),
+    _named("item", "Jar of Lampreys", effect={"damage": "1d6", "drains": True}),
 ]
 
 POWERS = [

@@ -53,17 +53,19 @@ class HitResisted(GameEvent, frozen=True):
         return f"{self.name} resists the effect of {self.attacker_name}’s hit."
 
 
-def _saves(
-    play: Play, attacker: Character, victims: Sequence[Character], carried: BlowEffect
-) -> tuple[ReadyEffect, set[str]]:
-    """The effect was checked against its targets when the attack was made."""
-    ready = read_effect(play, carried.effect, attacker, carried.attack, (), attacker.sheet_known_to)
-    resisted = roll_saves(play, ready, victims)
+def _resisting(play: Play, ready: ReadyEffect, victims: Sequence[Character]) -> set[str]:
+    attacker, resisted = ready.user, roll_saves(play, ready, victims)
     for each in victims:
         if each.id in resisted:
             event = HitResisted(attacker.id, attacker.name, each.id, each.name)
             play.record(event, narrowed(attacker.known_to, each.known_to))
-    return replace(ready, declared=carried.declared), resisted
+    return resisted
+
+
+def _ready(play: Play, attacker: Character, carried: BlowEffect) -> ReadyEffect:
+    """It was checked against its targets when the attack was made."""
+    ready = read_effect(play, carried.effect, attacker, carried.attack, (), attacker.sheet_known_to)
+    return replace(ready, declared=carried.declared)
 
 
 def blow_of(attacker: Character, damage: Amount, *, ranged: bool, direct: bool) -> Blow:
@@ -83,7 +85,8 @@ def land(
 ) -> None:
     """`damage` is the blow's, already read. It is rolled once for all the victims, after their
     saves against any effect and before that is applied."""
-    saved = blow.effect and _saves(play, attacker, victims, blow.effect)
+    ready = blow.effect and _ready(play, attacker, blow.effect)
+    resisted = _resisting(play, ready, victims) if ready else ()
     names, heard = nameable(victims)
     audience = narrowed(attacker.sheet_known_to, heard)
     if isinstance(damage, int):
@@ -99,5 +102,5 @@ def land(
         play.record(working, audience)
     for victim in victims:
         hurt(play, victim.id, amount, direct=blow.direct)
-    if saved:
-        apply_effect(play, saved[0], victims, saved[1])
+    if ready:
+        apply_effect(play, ready, victims, resisted)
