@@ -192,6 +192,16 @@ def test_two_friends_need_no_gm_for_any_of_it():
     assert [*battle(table, ana)["units"]] == ["seer", "seer-2"]
 
 
+def test_armies_that_one_friend_loads_are_for_both_to_keep():
+    table, ana, ben = Table(PSYCHIC, for_two=True), "m1", "m2"
+    both = [listing("host", {"unit": "seer"}), listing("mob", {"unit": "rat"})]
+    table.when(("ImportLibrary", {"definitions": {"DefineArmy": both}}), by=ana).when(SIDES, by=ana)
+    table.when(DeployArmy("mob", "blue"), by=ben).when(EditUnit("rat", combat=1), by=ben)
+    table.when(SaveArmy("mob", "Mob", "blue"), by=ben).when(RemoveArmy("host"), by=ben)
+    armies = table.view(ana)["armies"]
+    assert ([*armies], armies["mob"]["units"][0]["combat"]) == (["mob"], 1)
+
+
 def test_a_sentence_gives_a_side_its_name():
     table = Table().given(SetUpBattle(("night-goblins", "iOrks")))
     assert told(table)[1].startswith("A battle begins between Night goblins and iOrks,")

@@ -68,7 +68,7 @@ class ArmyRemoved(PublicGameEvent, frozen=True):
 
 
 def _require_own(play: Play, army: Army, advice: str = "") -> None:
-    if not play.is_gm and army.owner != play.actor.id:
+    if not (play.is_gm or army.shared or army.owner == play.actor.id):
         owner = play.state.table.members.get(army.owner or "")
         whose = owner.name if owner else "the GM"
         raise Forbidden("not_yours", f"The army {army.id!r} belongs to {whose}.{advice}")
@@ -85,12 +85,10 @@ def _require_share(play: Play, new: Army) -> None:
 
 
 def _keep(play: Play, army: Army) -> None:
-    """An army stays with the player who first saved it."""
+    """An army stays with whoever had it first."""
     if old := play.read(ARMIES).get(army.id):
         _require_own(play, old, " Choose another id.")
-        army = replace(army, owner=old.owner)
-    elif play.actor.role != "gm":
-        army = replace(army, owner=play.actor.id)
+        army = replace(army, owner=old.owner, shared=old.shared)
     if not play.is_gm:
         _require_share(play, army)
     play.record(ArmySaved(army, old is not None))
@@ -117,7 +115,8 @@ class SaveArmy(Command, frozen=True):
         units = [ArmyUnit.of(unit) for unit in line_up.units if unit.side == self.side]
         if not units:
             raise Refusal("no_units", f"Side {side_name(self.side)} has no units. Deploy some.")
-        _keep(play, Army(self.army, self.name, tuple(units)))
+        owner = None if play.actor.role == "gm" else play.actor.id
+        _keep(play, Army(self.army, self.name, tuple(units), owner))
 
     @classmethod
     def offered(cls, game: Game, member: Member) -> bool:
@@ -157,7 +156,7 @@ def _kept(play: Play, unit: ListedUnit) -> ArmyUnit:
 
 class DefineArmy(Definition, frozen=True):
     """Puts an army in the library from a list of its units, as a library file does. It replaces
-    any army of that id."""
+    any army of that id. At a table for two, a new one is both players'."""
 
     shelf = "armies"
     housekeeping = "alone"
@@ -175,7 +174,8 @@ class DefineArmy(Definition, frozen=True):
         if len(self.units) > play.limits.units:
             limit = named("units", play.limits.units)
             raise Refusal("too_many_units", f"The army has {len(self.units):,} units: {limit}.")
-        _keep(play, Army(self.army, self.name, tuple([_kept(play, it) for it in self.units])))
+        units = tuple([_kept(play, it) for it in self.units])
+        _keep(play, Army(self.army, self.name, units, shared=play.state.table.for_two is not None))
 
     def redefine(self, play: Play) -> None:
         self.decide(play)
@@ -201,4 +201,4 @@ class RemoveArmy(Command, frozen=True):
     @classmethod
     def offered(cls, game: Game, member: Member) -> bool:
         armies = game.read(ARMIES).values()
-        return any(member.role == "gm" or army.owner == member.id for army in armies)
+        return any(member.role == "gm" or it.shared or it.owner == member.id for it in armies)

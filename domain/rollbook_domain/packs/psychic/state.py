@@ -70,12 +70,14 @@ class ArmyUnit(Stored, frozen=True):
 
 
 class Army(Stored, frozen=True):
-    """`owner` is the player who saved it, or null for the GM."""
+    """`owner` is the player who saved it, or null for the GM. One that was loaded at a table for
+    two is `shared` by both players."""
 
     id: str
     name: str
     units: tuple[ArmyUnit, ...]
     owner: str | None = None
+    shared: bool = False
 
 
 class Side(Value, frozen=True):

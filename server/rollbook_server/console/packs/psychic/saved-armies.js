@@ -18,7 +18,7 @@ function unitsInBrief(units) {
 }
 
 /** @param {Table} table @param {Army} army */
-export const mayChange = (table, army) => table.isGm || army.owner === table.you.id;
+export const mayChange = (table, army) => table.isGm || army.shared || army.owner === table.you.id;
 
 /** @param {Scene} scene @param {Army} army */
 function armyView({ table, state }, army) {

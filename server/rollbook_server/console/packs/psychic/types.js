@@ -34,7 +34,7 @@
  * @property {string[]} dazed
  * @property {string[]} deploying
  *
- * @typedef {{id: string, name: string, units: {name: string}[], owner: string | null}} Army
+ * @typedef {{id: string, name: string, units: {name: string}[], owner: string | null, shared: boolean}} Army
  * @typedef {{standing: Record<string, number>, losses: Record<string, number> | null, turns: number | null}} Result
  * @typedef {{powers: Record<string, Power>, armies: Record<string, Army>, battle: Battle | null, battle_result: Result | null}} Parts
  * @typedef {import("/console/pack.js").Scene<Parts>} Scene
