@@ -13,7 +13,7 @@ from rollbook_domain.kernel.decide.needs import Function, Need, TableRules
 from rollbook_domain.kernel.decide.withdrawals import Feature
 from rollbook_domain.kernel.dice.deal import CardsDrawn
 from rollbook_domain.kernel.dice.expression import Expression
-from rollbook_domain.kernel.dice.forecast import PathDice
+from rollbook_domain.kernel.dice.forecast import PathDice, TrialDice
 from rollbook_domain.kernel.dice.notation import parse
 from rollbook_domain.kernel.dice.proof import DealNotice
 from rollbook_domain.kernel.dice.roll import DiceRolled, Roll, Verdict, without_checks
@@ -485,7 +485,7 @@ class Play:
             Draft(self.state, self._actor.id, self._command_id),
             Findings(),
         )
-        trial._dice, trial._ruled = PathDice(), None
+        trial._dice, trial._ruled = TrialDice(), None
         return trial
 
 

@@ -147,6 +147,13 @@ class PathDice:
         return entered_cards(deck, count, deck)
 
 
+class TrialDice(PathDice):
+    """Any faces at all. A trial asks for no odds, which can cost far more than a roll."""
+
+    def throw(self, roll: Roll, binding: Binding, index: int) -> Thrown:
+        return Thrown(throw(roll.expression, self._any_face), "server")
+
+
 def _lone_die(expression: Expression) -> Dice | None:
     match expression.pools:
         case [Dice(count=1, explodes=False, reroll=None) as die] if die.sides <= _MOST_WAYS:
