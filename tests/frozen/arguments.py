@@ -158,6 +158,7 @@ class Dealer:
             | maybe(blind=True),
             "CallForInitiative": {"combatants": [{"character": it} for it in self.some(CAST)]},
             "CancelCall": who,
+            "SettleBlindSave": who | maybe(apply=False),
             "DefineItem": {"item": one("rope", "key"), "name": one("Rope", "Key", "Cord")}
             | maybe(effect=one(*EFFECTS.values()), description="It hums."),
             "DefineTemplate": template | self.sheet() | {"character": template["template"]},

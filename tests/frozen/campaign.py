@@ -141,10 +141,11 @@ def additions(ana):
     yield "SaveAttack", {"character": "tess", "name": "dart", "damage": 0, "effect": venom}
     yield "Attack", {"attacker": "tess", "target": "wight", "using": "dart", "dice": [15, 19]}
     yield "PassTime", {"seconds": 30}
-    yield "AskForCheck", {"targets": ["tess"], "check": "fear", "horror_factor": 9, "blind": True}
+    yield "AskForCheck", {"targets": ["tess"], "check": "fear", "horror_factor": 99, "blind": True}
     yield "LendCharacter", {"target": "tess", "to": "m3"}
     yield "EndLoan", {"target": "tess"}, ana.id
     yield "AnswerCall", {"character": "tess"}, ana.id
+    yield "SettleBlindSave", {"character": "tess"}
     yield "AddNote", {"character": "tess", "text": "Who goes there?"}, ana.id
     yield "CreateCharacter", {"character": "gate", "name": "Gate", "object": True}
     yield "RollCheck", {"targets": ["tess", "gate"], "check": "psi"}

@@ -115,6 +115,8 @@ def _story(size):
     for answer in ("AnswerCall", "CancelCall"):
         yield "AskForCheck", {"targets": ["a"]} | custom
         yield answer, {"character": "a"}
+    yield "AskForCheck", {"character": "b", "check": "fear", "horror_factor": 99, "blind": True}
+    yield "SettleBlindSave", {"character": "b", "apply": False}
     yield "Attack", (blow := {"attacker": "a", "target": "b", "damage": "1d6"})
     yield "CancelAttack", {"character": "b"}
     yield "RollInitiative", {"combatants": [{"character": "a"}, {"character": "b"}]}

@@ -131,8 +131,10 @@ class FoesSheets(Secret):
         ]
 
     def allows(self, step, state):
-        """A hidden foe comes into sight veiled, unless the GM says otherwise."""
+        """A hidden foe comes into sight veiled, unless the GM says otherwise or a player has it."""
         args, sheets = chosen(step.args, 0), state.game.read(SHEETS)
+        if any(sheets[each].owner for each in FOES if each in sheets):
+            return may.SHOWN_SHEETS
         if step.type == "RevealCharacter" and not args.get("sheet"):
             named = {args.get("target"), *(args.get("targets") or ())} & {*FOES}
             return {} if all(sheets[each].hidden for each in named) else may.SHOWN_SHEETS
@@ -442,7 +444,9 @@ class BlindChecks(Secret):
 
     def at_once(self):
         fear, poison, custom, *_ = self._calls()
-        return [fear, custom, poison, self._ANSWER, replace(self._ANSWER, dice=[18, 4])]
+        horror = {"character": "ogre", "check": "fear", "horror_factor": 99, "blind": True}
+        applied = [Step("AskForCheck", horror), Step("SettleBlindSave", {"character": "ogre"})]
+        return [*applied, fear, custom, poison, self._ANSWER, replace(self._ANSWER, dice=[18, 4])]
 
     def moves(self, state):
         return [

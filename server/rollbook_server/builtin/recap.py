@@ -46,7 +46,7 @@ _WORKING = frozenset(
         *("CharacterSeen", "CharacterConcealed", "SheetShown", "TimePassedUnseen"),
         *("ConditionModifiersSet", "ConditionTimed", "PowerPointsSpent", "PowerPointsAdjusted"),
         *("RollCalledFor", "CallClosed", "TurnBegan", "OrderSet", "OpenHitsSet", "BlowKept"),
-        *("BlindCallKept", "CallPassedOn", "CheckSkipped", "EffectWithheld"),
+        *("BlindCallKept", "CallPassedOn", "CheckSkipped", "EffectWithheld", "BlindSaveSettled"),
         *("DamageWorkedOut", "SpellDefined", "SpellRemoved", "SpellHidden", "SpellShared"),
         *("HiddenSpellsSet", "ProficiencyHidden", "PowerDefined", "PowerEdited", "PowerRemoved"),
         *("UnitsDeployed", "DeploymentFinished", "UnitsMoved", "HandDealt", "WarpCardsDealt"),

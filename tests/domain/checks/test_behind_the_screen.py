@@ -39,12 +39,43 @@ def test_a_blind_check_is_the_players_to_roll_and_the_gms_to_read_until_it_is_op
         (20, {"check": "coma", "medical_level": 50}, 2, "comes out of the coma"),
     ],
 )
-def test_a_blind_save_tells_the_gm_its_effect_and_changes_no_sheet(wound, args, face, effect):
+def test_a_blind_save_changes_the_sheet_as_an_open_one_but_at_the_gms_word(
+    wound, args, face, effect
+):
     table = scene().given(damage("tess", wound), blind(**args))
     before = table.character("tess")
     table.when(ANSWER, by=ANA, dice=[face])
     assert table.character("tess") == before
-    assert f"By the rules Tess {effect}" in str(told(table))
+    [question] = table.view()["actions"]["questions"]
+    assert (question["yours"], f"Tess {effect}" in question["text"]) == (True, True)
+    assert f"Tess {effect}" not in readable(table, ANA)
+    assert table.view(ANA)["withheld"] == []
+
+    table.when(do("SettleBlindSave", character="tess", apply=False))
+    assert (table.character("tess"), told(table, ANA)) == (before, [])
+    table.refuses(do("SettleBlindSave", character="tess"), "nothing_withheld")
+    table.given(do("Undo")).when(do("SettleBlindSave", character="tess"))
+    in_sight = scene().given(damage("tess", wound))
+    in_sight.when(do("RollCheck", character="tess", **args), dice=[face])
+    assert table.character("tess") == in_sight.character("tess") != before
+    assert table.view()["withheld"] == []
+
+
+def test_the_end_of_a_coma_outwaits_a_fright_but_not_a_cure():
+    table = scene().given(damage("tess", 20), blind(check="coma", medical_level=50))
+    table.when(ANSWER, by=ANA, dice=[99])
+    for face in (2, 20):
+        table.given(blind(check="fear", horror_factor=12)).when(ANSWER, by=ANA, dice=[face])
+    assert [each["fate"] for each in table.view()["withheld"]] == ["dies"]
+    table.given(do("SetStatus", target="tess", status="ok"))
+    table.refuses(do("SettleBlindSave", character="tess"), "not_in_coma")
+
+
+@pytest.mark.parametrize("command", ["RollCheck", "AskForCheck"])
+def test_a_group_may_roll_dice_whose_odds_are_too_many_to_work_out(command):
+    vast = {"check": "custom", "expression": "d1000*d1000*d1000", "comparison": "over", "target": 4}
+    table = scene().when(do(command, targets=["tess", "bo"], **vast))
+    assert len(table.rolls) + len(table.view()["calls"]) == 2
 
 
 @pytest.mark.parametrize("opening", [do("RevealRoll", roll=1), do("OpenSecrets", after=0)])

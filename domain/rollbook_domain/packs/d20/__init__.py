@@ -13,9 +13,14 @@ from rollbook_domain.packs.d20.calls import (
     CancelCall,
     RollCalledFor,
 )
-from rollbook_domain.packs.d20.checks import attempt, roll_check, saves
-from rollbook_domain.packs.d20.checks.attempt import Checked, CheckSkipped, EffectWithheld
+from rollbook_domain.packs.d20.checks import attempt, roll_check, saves, withheld
+from rollbook_domain.packs.d20.checks.attempt import Checked, CheckSkipped
 from rollbook_domain.packs.d20.checks.roll_check import RollCheck
+from rollbook_domain.packs.d20.checks.withheld import (
+    BlindSaveSettled,
+    EffectWithheld,
+    SettleBlindSave,
+)
 from rollbook_domain.packs.d20.combat import (
     attack,
     audiences,
@@ -68,6 +73,7 @@ __all__ = [
     "AttackCancelled",
     "Attacked",
     "BlindCallKept",
+    "BlindSaveSettled",
     "BlowKept",
     "CallClosed",
     "CallForInitiative",
@@ -94,6 +100,7 @@ __all__ = [
     "RollCheck",
     "RollInitiative",
     "SetDefaultDefence",
+    "SettleBlindSave",
     "TurnBegan",
     "finish_turn",
     "require_turn",
@@ -108,10 +115,10 @@ D20 = Pack(
     title="Checks and combat",
     description="Initiative and turns, and by default checks, saves, contests and attacks.",
     requires=["characters"],
-    aggregates=[ENCOUNTER, OPEN_HITS, calls.CALLS],
+    aggregates=[ENCOUNTER, OPEN_HITS, calls.CALLS, withheld.WITHHELD],
     options=[ROLL_UNDER, NATURAL_TWENTY_DEFENCE, COMA_ROLLS, GM_DECLARES],
     modules=[
-        *(attempt, roll_check, initiative, turns, attack, blows, defence),
+        *(attempt, roll_check, initiative, turns, attack, blows, defence, withheld),
         *(audiences, departures, durations, calls, striking, saves, declared_effects),
     ],
     skims=[SHEETS],

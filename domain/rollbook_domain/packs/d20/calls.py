@@ -255,7 +255,7 @@ def _open_call(play: Play, sheet: Character, call: str | None) -> Call:
 class AskForCheck(RollCheck, frozen=True):
     """Takes what RollCheck does, and asks each character's player to roll it with AnswerCall.
     Those that no player plays roll at once. If it is `blind`, only the GM learns the number needed
-    and the result, and so a fear or coma save changes no sheet."""
+    and the result, and what a fear or coma save does to the sheet waits for SettleBlindSave."""
 
     shown_with_rolls = (*RollCheck.shown_with_rolls, "blind")
     gm_only = True

@@ -6,7 +6,6 @@ from typing import Literal
 from msgspec import Struct
 
 from rollbook_domain.pack import (
-    GM_ONLY,
     Audience,
     Comparison,
     GameEvent,
@@ -70,18 +69,6 @@ class CheckSkipped(GameEvent, frozen=True):
         return f"{self.name} is skipped: {self.reason}"
 
 
-class EffectWithheld(GameEvent, frozen=True):
-    """What a blind save would do to a sheet, which it leaves alone. It is for the GM, and is
-    recorded whichever way the save went."""
-
-    character: str
-    name: str
-    effect: str
-
-    def text(self) -> str:
-        return f"By the rules {self.name} {self.effect}. The save was blind, so no sheet changes."
-
-
 class Attempt(Struct, frozen=True):
     play: Play
     roller: Character
@@ -89,7 +76,7 @@ class Attempt(Struct, frozen=True):
     extra: tuple[Modifier, ...]
     # Everyone, unless the check is secret or concerns someone hidden.
     within: Audience
-    # Its player may not learn the result, so it changes no sheet.
+    # Its player may not learn the result, so it changes no sheet as yet.
     blind: bool = False
 
     def modifiers(self, use: Use, *bonuses: Modifier) -> Iterable[Modifier]:
@@ -130,9 +117,6 @@ class Attempt(Struct, frozen=True):
     def settle(self, outcome: Verdict, subject: str | None = None) -> None:
         event = Checked(self.roller.id, self.roller.name, self.check, subject, outcome)
         self.play.record(event, narrowed(self.roller.known_to, self.within))
-
-    def withhold(self, effect: str) -> None:
-        self.play.record(EffectWithheld(self.roller.id, self.roller.name, effect), GM_ONLY)
 
 
 def skill_check(attempt: Attempt, skill: str) -> None:

@@ -7,30 +7,24 @@ from typing import Literal
 from msgspec.structs import replace
 
 from rollbook_domain.pack import GM_ONLY, Modifier, Refusal, Roll, Target, narrowed, spelled
-from rollbook_domain.packs.characters.aggregates import CLOCK
-from rollbook_domain.packs.characters.conditions import FearFaced, outlasting
-from rollbook_domain.packs.characters.health import ComaEnded, at_hit_points
-from rollbook_domain.packs.characters.rounds import round_length
-from rollbook_domain.packs.characters.sheet_events import record_on_sheet
-from rollbook_domain.packs.characters.state import AFRAID, Character
+from rollbook_domain.packs.characters.state import Character
 from rollbook_domain.packs.characters.targets import require_fit
 from rollbook_domain.packs.d20.checks.attempt import Attempt
 from rollbook_domain.packs.d20.checks.parts import counting, roll_for, under
+from rollbook_domain.packs.d20.checks.withheld import Fate, meet_fate, withhold
 from rollbook_domain.packs.d20.options import COMA_ROLLS, player_of
 
 
 def fear_check(attempt: Attempt, horror_factor: int) -> None:
     play, roller = attempt.play, attempt.roller
     outcome = attempt.save("fear", horror_factor, "against fear")
-    afraid = outcome.endswith("failure")
+    fate: Fate = "afraid" if outcome.endswith("failure") else "firm"
     if attempt.blind:
-        attempt.withhold("is afraid for a melee round" if afraid else "stands firm")
+        withhold(play, roller, fate)
         return
-    until = outlasting(roller, AFRAID, play.read(CLOCK) + round_length(play)) if afraid else None
     # To hear that their character stands firm would tell a player of the GM's secret roll.
-    unnoticed = not afraid and attempt.within == GM_ONLY and player_of(play, roller)
-    faced = FearFaced(roller.id, roller.name, afraid, until)
-    play.record(faced, GM_ONLY if unnoticed else roller.known_to)
+    unnoticed = fate == "firm" and attempt.within == GM_ONLY and player_of(play, roller)
+    meet_fate(play, roller, fate, GM_ONLY if unnoticed else None)
 
 
 def _modifiers(attempt: Attempt) -> Iterable[Modifier]:
@@ -100,11 +94,4 @@ def coma_check(attempt: Attempt, medical_level: int | Care) -> None:
     ]
     survives = sum([each.endswith("success") for each in verdicts]) * 2 > rolls
     attempt.settle("success" if survives else "failure")
-    if attempt.blind:
-        attempt.withhold("comes out of the coma" if survives else "dies")
-        return
-    hp = max(patient.hp, 1) if survives else patient.hp
-    fate = replace(patient, status="ok" if survives else "dead")
-    fate = at_hit_points(play, fate, hp, play.read(CLOCK))
-    status = fate.status, fate.coma_since
-    record_on_sheet(play, patient, ComaEnded(patient.id, patient.name, hp, patient.sdc, *status))
+    (withhold if attempt.blind else meet_fate)(play, patient, "wakes" if survives else "dies")

@@ -1,5 +1,5 @@
-/** The rolls that the GM has called for. */
-/** @import {Call, Scene} from "./types.js" */
+/** The rolls that the GM has called for, and the blind ones that wait to take effect. */
+/** @import {Call, Scene, Withheld} from "./types.js" */
 import { answerButton, briefOdds, commandButton, h, icon, iconButton, openCommand } from "/console/pack.js";
 
 /** Each button's odds cost a preview. */
@@ -36,9 +36,26 @@ function callView({ table, state }, { id, character, name, what, round, blind },
   );
 }
 
+/** @param {Scene} scene @param {Withheld} save */
+function withheldView({ table, state }, { character, name, effect }) {
+  return h(".hit.call", { key: character, role: "group", "aria-label": `Blind save by ${name}` },
+    icon("die"),
+    h("p", null, "By a blind save, ", h("b", null, name), ` ${effect}. The table sees that once you apply it.`),
+    state.actions.commands.includes("SettleBlindSave") &&
+      h(".buttons", null,
+        answerButton(table, "Apply it", "SettleBlindSave", { character, apply: true }, "primary"),
+        answerButton(table, "Let it go", "SettleBlindSave", { character, apply: false }, "quiet"),
+      ),
+  );
+}
+
 /** @param {Scene} scene */
 export function callsView(scene) {
-  return scene.state.calls.map((call, index) => callView(scene, call, index));
+  const { calls, withheld } = scene.state;
+  return [
+    ...withheld.map((save) => withheldView(scene, save)),
+    ...calls.map((call, index) => callView(scene, call, index)),
+  ];
 }
 
 /** @param {Scene} scene */

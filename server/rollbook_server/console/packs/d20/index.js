@@ -8,7 +8,7 @@ import { compactTurn, hitsView, startButton, turnOrderView } from "./fight.js";
 import { FORMS } from "./forms.js";
 import { defenceButton, fightingView, sheetButtons, traitButton } from "./sheet.js";
 
-const AWAITED = ["Defend", "AnswerCall"];
+const AWAITED = ["Defend", "AnswerCall", "SettleBlindSave"];
 
 /** @type {PackConsole<Parts>} */
 export default {
