@@ -101,6 +101,7 @@ export interface Commands {
   SetOptions: SetOptions;
   SetStatus: SetStatus;
   SetUpBattle: SetUpBattle;
+  SettleBlindSave: SettleBlindSave;
   ShareLog: ShareLog;
   Spawn: Spawn;
   StoreForce: StoreForce;
@@ -152,7 +153,7 @@ export interface ApplyDamage {
   direct?: boolean;
 }
 /**
- * Takes what RollCheck does, and asks each character's player to roll it with AnswerCall. Those that no player plays roll at once. If it is `blind`, only the GM learns the number needed and the result, and so a fear or coma save changes no sheet.
+ * Takes what RollCheck does, and asks each character's player to roll it with AnswerCall. Those that no player plays roll at once. If it is `blind`, only the GM learns the number needed and the result, and what a fear or coma save does to the sheet waits for SettleBlindSave.
  */
 export interface AskForCheck {
   character?: string;
@@ -477,7 +478,7 @@ export interface Defend {
   modifiers?: Modifier[];
 }
 /**
- * Puts an army in the library from a list of its units, as a library file does. It replaces any army of that id.
+ * Puts an army in the library from a list of its units, as a library file does. It replaces any army of that id. At a table for two, a new one is both players'.
  */
 export interface DefineArmy {
   army: string;
@@ -1278,6 +1279,13 @@ export interface SetUpBattle {
   wait_for_deployment?: boolean;
 }
 /**
+ * Does to a character's sheet what their blind fear or coma save would have done, which the table then sees. With `apply` false it lets that go, unseen.
+ */
+export interface SettleBlindSave {
+  character: string;
+  apply?: boolean;
+}
+/**
  * Lets every player export the log up to here with nothing sealed: whispers, secret rolls and all that is hidden. No undo takes it back, and it is refused while hands are secret.
  */
 export interface ShareLog {}
@@ -1446,7 +1454,6 @@ export interface Events {
   SpellCast: SpellCast;
   Checked: Checked;
   CheckSkipped: CheckSkipped;
-  EffectWithheld: EffectWithheld;
   TurnBegan: TurnBegan;
   Attacked: Attacked;
   BlowKept: BlowKept;
@@ -1454,6 +1461,8 @@ export interface Events {
   HitResisted: HitResisted;
   Defended: Defended;
   AttackCancelled: AttackCancelled;
+  EffectWithheld: EffectWithheld;
+  BlindSaveSettled: BlindSaveSettled;
   OrderSet: OrderSet;
   OpenHitsSet: OpenHitsSet;
   RollCalledFor: RollCalledFor;
@@ -2549,11 +2558,6 @@ export interface CheckSkipped {
   name: string;
   reason: string;
 }
-export interface EffectWithheld {
-  character: string;
-  name: string;
-  effect: string;
-}
 export interface TurnBegan {
   round: number;
   character: string;
@@ -2634,6 +2638,21 @@ export interface AttackCancelled {
   attacker_name: string;
   character: string;
   name: string;
+}
+export interface EffectWithheld {
+  save: Withheld;
+  waits: boolean;
+}
+export interface Withheld {
+  character: string;
+  name: string;
+  fate: "afraid" | "dies" | "firm" | "wakes";
+  effect: string;
+}
+export interface BlindSaveSettled {
+  character: string;
+  name: string;
+  applied: boolean;
 }
 export interface OrderSet {
   encounter: Encounter | null;
@@ -3065,6 +3084,7 @@ export interface Army {
   name: string;
   units: ArmyUnit[];
   owner: string | null;
+  shared: boolean;
 }
 export interface ArmyUnit {
   id: string;
@@ -3104,6 +3124,7 @@ export interface View {
   encounter: EncounterView | null;
   pending_attacks: AttackView[];
   calls: Call[];
+  withheld: Withheld[];
   powers: {
     [k: string]: Power;
   };

@@ -199,6 +199,12 @@ class BidShown(TypedDict):
     force: int | Literal["ultimate"]
 
 
+class BlindSaveSettled(TypedDict):
+    character: str
+    name: str
+    applied: bool
+
+
 class Bonuses(TypedDict):
     skills: int
     fear_and_psi: int
@@ -841,12 +847,6 @@ class EditUnit(TypedDict):
     combat: NotRequired[int | None]
     psyked_out: NotRequired[bool | None]
     alive: NotRequired[bool | None]
-
-
-class EffectWithheld(TypedDict):
-    character: str
-    name: str
-    effect: str
 
 
 class EnablePack(TypedDict):
@@ -2169,6 +2169,13 @@ class Settings(TypedDict):
     wait_for_deployment: bool
 
 
+class SettleBlindSave(TypedDict):
+    """Does to a character's sheet what their blind fear or coma save would have done, which the table then sees. With `apply` false it lets that go, unseen."""
+
+    character: str
+    apply: NotRequired[bool]
+
+
 class ShareLog(TypedDict):
     """Lets every player export the log up to here with nothing sealed: whispers, secret rolls and all that is hidden. No undo takes it back, and it is refused while hands are secret."""
 
@@ -2457,6 +2464,13 @@ class Withdrawn(TypedDict):
     options: Sequence[str]
 
 
+class Withheld(TypedDict):
+    character: str
+    name: str
+    fate: Literal["afraid", "dies", "firm", "wakes"]
+    effect: str
+
+
 class Witness(TypedDict):
     arrival: int
     member: str
@@ -2497,6 +2511,7 @@ class Army(TypedDict):
     name: str
     units: Sequence[ArmyUnit]
     owner: str | None
+    shared: bool
 
 
 class ArmyDeployed(TypedDict):
@@ -2512,7 +2527,7 @@ class ArmySaved(TypedDict):
 
 
 class AskForCheck(TypedDict):
-    """Takes what RollCheck does, and asks each character's player to roll it with AnswerCall. Those that no player plays roll at once. If it is `blind`, only the GM learns the number needed and the result, and so a fear or coma save changes no sheet."""
+    """Takes what RollCheck does, and asks each character's player to roll it with AnswerCall. Those that no player plays roll at once. If it is `blind`, only the GM learns the number needed and the result, and what a fear or coma save does to the sheet waits for SettleBlindSave."""
 
     character: NotRequired[str]
     check: Literal[
@@ -2658,7 +2673,7 @@ class Defend(TypedDict):
 
 
 class DefineArmy(TypedDict):
-    """Puts an army in the library from a list of its units, as a library file does. It replaces any army of that id."""
+    """Puts an army in the library from a list of its units, as a library file does. It replaces any army of that id. At a table for two, a new one is both players'."""
 
     army: str
     name: str
@@ -2713,6 +2728,11 @@ class Effect(TypedDict):
     save: NotRequired[Save | None]
     drains: NotRequired[bool]
     power_points: NotRequired[int | str | None]
+
+
+class EffectWithheld(TypedDict):
+    save: Withheld
+    waits: bool
 
 
 class Encounter(TypedDict):
@@ -3198,6 +3218,7 @@ class View(TypedDict):
     encounter: EncounterView | None
     pending_attacks: Sequence[AttackView]
     calls: Sequence[Call]
+    withheld: Sequence[Withheld]
     powers: Mapping[str, Power]
     armies: Mapping[str, Army]
     battle: BattleView | None
@@ -3389,7 +3410,6 @@ Event = (
     | Shown[Literal["SpellCast"], SpellCast]
     | Shown[Literal["Checked"], Checked]
     | Shown[Literal["CheckSkipped"], CheckSkipped]
-    | Shown[Literal["EffectWithheld"], EffectWithheld]
     | Shown[Literal["TurnBegan"], TurnBegan]
     | Shown[Literal["Attacked"], Attacked]
     | Shown[Literal["BlowKept"], BlowKept]
@@ -3397,6 +3417,8 @@ Event = (
     | Shown[Literal["HitResisted"], HitResisted]
     | Shown[Literal["Defended"], Defended]
     | Shown[Literal["AttackCancelled"], AttackCancelled]
+    | Shown[Literal["EffectWithheld"], EffectWithheld]
+    | Shown[Literal["BlindSaveSettled"], BlindSaveSettled]
     | Shown[Literal["OrderSet"], OrderSet]
     | Shown[Literal["OpenHitsSet"], OpenHitsSet]
     | Shown[Literal["RollCalledFor"], RollCalledFor]
@@ -3646,6 +3668,8 @@ class Commands(Protocol[_Extras, _Answer]):
     def __call__(self, type: Literal["SetStatus"], args: SetStatus, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
     @overload
     def __call__(self, type: Literal["SetUpBattle"], args: SetUpBattle, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
+    @overload
+    def __call__(self, type: Literal["SettleBlindSave"], args: SettleBlindSave, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
     @overload
     def __call__(self, type: Literal["ShareLog"], args: ShareLog | None = None, *_: _Extras.args, **__: _Extras.kwargs) -> _Answer: ...
     @overload
