@@ -272,7 +272,7 @@ class AskForCheck(RollCheck, frozen=True):
         return roller.gm_and_owner
 
     def decide(self, play: Play) -> None:
-        rollers = self.able_among(play, [find_character(play, each) for each in self.rollers])
+        rollers = self.try_out(play, [find_character(play, each) for each in self.rollers])
         if self.opponent and (opponent := find_character(play, self.opponent)).hidden:
             raise Refusal("opponent_hidden", f"{opponent.name} is hidden. Use RollCheck instead.")
         args = {k: v for k, v in _plain(self).items() if k not in ("character", "targets", "blind")}

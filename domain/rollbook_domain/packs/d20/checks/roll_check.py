@@ -137,14 +137,14 @@ class RollCheck(ByCharacter, frozen=True):
         if self.opponent_modifiers:
             require_gm_to_declare(play, "opponent_modifiers")
         if len(rollers) > 1:
-            rollers = self.able_among(play, rollers)
+            rollers = self.try_out(play, rollers)
         # Marked here, since a player who answers a call rolls with the GM's modifiers.
         own, opposing = declared(play, self.modifiers), declared(play, self.opponent_modifiers)
         check = replace(self, modifiers=own, opponent_modifiers=opposing)
         for roller in rollers:
             check.roll(play, roller)
 
-    def able_among(self, play: Play, rollers: list[Character]) -> list[Character]:
+    def try_out(self, play: Play, rollers: list[Character]) -> list[Character]:
         """Those who can make the check. It says who cannot, and refuses if nobody can."""
         check_repeats((self.modifiers, self.opponent_modifiers), len(rollers), "such checks")
         if self.expression is not None:

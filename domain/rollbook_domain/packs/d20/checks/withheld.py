@@ -51,7 +51,7 @@ def meet_fate(play: Play, sheet: Character, fate: Fate, within: Audience | None 
     record_on_sheet(play, sheet, ended)
 
 
-class Withheld(Stored, frozen=True):
+class BlindSave(Stored, frozen=True):
     """What a blind save has still to do to a character. `effect` is its `fate` in words."""
 
     character: str
@@ -64,7 +64,7 @@ class Withheld(Stored, frozen=True):
         return f"By a blind save, {self.name} {self.effect}."
 
 
-Waiting = tuple[Withheld, ...]
+Waiting = tuple[BlindSave, ...]
 
 
 def _for_the_gm(waiting: Waiting, viewer: Member) -> Waiting:
@@ -109,7 +109,7 @@ class EffectWithheld(GameEvent, frozen=True):
 
     aggregate = WITHHELD
 
-    save: Withheld
+    save: BlindSave
     waits: bool
 
     def apply_to(self, waiting: Waiting) -> Waiting:
@@ -138,7 +138,7 @@ class BlindSaveSettled(GameEvent, frozen=True):
         return f"{self.name}’s blind save {'takes effect' if self.applied else 'is let go'}."
 
 
-def _waiting_for(play: Play, character: str) -> Withheld | None:
+def _waiting_for(play: Play, character: str) -> BlindSave | None:
     return next((each for each in play.read(WITHHELD) if each.character == character), None)
 
 
@@ -146,7 +146,7 @@ def withhold(play: Play, sheet: Character, fate: Fate) -> None:
     """It takes the place of an earlier one, but a fright never takes that of a coma's end."""
     earlier = _waiting_for(play, sheet.id)
     graver = fate == "afraid" and earlier is not None and earlier.fate != "afraid"
-    save = Withheld(sheet.id, sheet.name, fate, _WORDS[fate])
+    save = BlindSave(sheet.id, sheet.name, fate, _WORDS[fate])
     play.record(EffectWithheld(save, waits=fate != "firm" and not graver), GM_ONLY)
 
 

@@ -1,5 +1,5 @@
 /** The rolls that the GM has called for, and the blind ones that wait to take effect. */
-/** @import {Call, Scene, Withheld} from "./types.js" */
+/** @import {Call, Scene, BlindSave} from "./types.js" */
 import { answerButton, briefOdds, commandButton, h, icon, iconButton, openCommand } from "/console/pack.js";
 
 /** Each button's odds cost a preview. */
@@ -36,7 +36,7 @@ function callView({ table, state }, { id, character, name, what, round, blind },
   );
 }
 
-/** @param {Scene} scene @param {Withheld} save */
+/** @param {Scene} scene @param {BlindSave} save */
 function withheldView({ table, state }, { character, name, effect }) {
   return h(".hit.call", { key: character, role: "group", "aria-label": `Blind save by ${name}` },
     icon("die"),
