@@ -2640,10 +2640,10 @@ export interface AttackCancelled {
   name: string;
 }
 export interface EffectWithheld {
-  save: Withheld;
+  save: BlindSave;
   waits: boolean;
 }
-export interface Withheld {
+export interface BlindSave {
   character: string;
   name: string;
   fate: "afraid" | "dies" | "firm" | "wakes";
@@ -3124,7 +3124,7 @@ export interface View {
   encounter: EncounterView | null;
   pending_attacks: AttackView[];
   calls: Call[];
-  withheld: Withheld[];
+  withheld: BlindSave[];
   powers: {
     [k: string]: Power;
   };

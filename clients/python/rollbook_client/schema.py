@@ -199,6 +199,13 @@ class BidShown(TypedDict):
     force: int | Literal["ultimate"]
 
 
+class BlindSave(TypedDict):
+    character: str
+    name: str
+    fate: Literal["afraid", "dies", "firm", "wakes"]
+    effect: str
+
+
 class BlindSaveSettled(TypedDict):
     character: str
     name: str
@@ -847,6 +854,11 @@ class EditUnit(TypedDict):
     combat: NotRequired[int | None]
     psyked_out: NotRequired[bool | None]
     alive: NotRequired[bool | None]
+
+
+class EffectWithheld(TypedDict):
+    save: BlindSave
+    waits: bool
 
 
 class EnablePack(TypedDict):
@@ -2464,13 +2476,6 @@ class Withdrawn(TypedDict):
     options: Sequence[str]
 
 
-class Withheld(TypedDict):
-    character: str
-    name: str
-    fate: Literal["afraid", "dies", "firm", "wakes"]
-    effect: str
-
-
 class Witness(TypedDict):
     arrival: int
     member: str
@@ -2728,11 +2733,6 @@ class Effect(TypedDict):
     save: NotRequired[Save | None]
     drains: NotRequired[bool]
     power_points: NotRequired[int | str | None]
-
-
-class EffectWithheld(TypedDict):
-    save: Withheld
-    waits: bool
 
 
 class Encounter(TypedDict):
@@ -3218,7 +3218,7 @@ class View(TypedDict):
     encounter: EncounterView | None
     pending_attacks: Sequence[AttackView]
     calls: Sequence[Call]
-    withheld: Sequence[Withheld]
+    withheld: Sequence[BlindSave]
     powers: Mapping[str, Power]
     armies: Mapping[str, Army]
     battle: BattleView | None
