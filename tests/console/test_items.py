@@ -47,6 +47,7 @@ def test_an_effect_comes_whole_through_the_form_of_a_spell_an_item_and_an_attack
         **{"damage": 0, "direct": True, "heal": "1d4", "cures": ["sick", "sore"], "sdc": 5},
         **{"condition": "odd", "seconds": "2d6", "helpless": True, "heal_each_round": 1},
         **{"modifiers": [{"value": -2, "applies_to": ["parry"]}], "damage_each_round": "1d4"},
+        **{"drains": True, "power_points": "1d6"},
         "save": {"check": "magic", "target": 12, "modifier": -1, "halves": True},
     }
     gm.give("EditSpell", spell="spark", effect=effect, aim="ally", max_targets=2)
@@ -70,3 +71,12 @@ def test_an_effect_comes_whole_through_the_form_of_a_spell_an_item_and_an_attack
 
     changed = [each | {"effect": each["effect"] | {"sdc": 6}} for each in holders(before)]
     assert holders(gm.state()) == changed
+
+
+def test_an_attacks_form_gives_the_odds_of_the_save_against_its_effect(visit, table):
+    effect = {"condition": "sick", "save": {"check": "poison", "target": 14}}
+    table[0].give("SaveAttack", character="mira", name="Bow", damage=1, effect=effect)
+    screen = visit(table[0])
+    screen.sheet("Mira").press("Bow 1 + sick")
+    screen.dialog("Mira: Bow").tick("Ogre")
+    screen.dialog("Mira: Bow").shows("If the hit lands, Ogre resists its effect 35% of the time.")
