@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import ClassVar
 
 from rollbook_domain.packs.characters.aggregates import SHEETS
-from rollbook_domain.packs.characters.item_state import ITEMS
+from rollbook_domain.packs.characters.item_library import ITEMS
 from rollbook_domain.packs.d20.combat.aggregates import ENCOUNTER
 from rollbook_domain.packs.d20.combat.audiences import in_sight
 from tests.frozen.arguments import CAST, DECK

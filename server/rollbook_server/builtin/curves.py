@@ -12,7 +12,7 @@ from rollbook_domain.kernel.model.aggregates import Aggregate, public
 from rollbook_domain.kernel.model.events import GameEvent
 from rollbook_domain.kernel.model.game import Game
 from rollbook_domain.kernel.views.view import as_known
-from rollbook_server.builtin.kept import entry_seen, kept_parts, label_of, values_in
+from rollbook_server.builtin.added_values import entry_seen, kept_parts, label_of, values_in
 from rollbook_server.builtin.pools import PoolsAt, pools_of
 from rollbook_server.queries.story_reader import StoryReader
 from rollbook_server.store.paging import Span, between
@@ -34,7 +34,8 @@ class Pools(Struct, frozen=True, omit_defaults=True):
 def curves_of(story: StoryReader, character: str, span: Span) -> Pools:
     found = {each.seq: each for each in pools_of(story, character, span)}
     first, last = between(span.after, span.before, story.now)
-    # A page that is cut short has nothing beyond its end, or the next would skip some pools.
+    # If the pools fill a page, look no further than they reach. A later point would move the start
+    # of the next page past pools that have not been sent.
     if found and span.backwards:
         first = min(found)
     elif found and pools_of(story, character, Span(max(found), span.before, 1)):
@@ -102,7 +103,8 @@ class _KeptNumbers:
         """A position whose stored state this member's fold can start from."""
         bare = any(each.as_known is public and each.view is not public for each in self._parts)
         if bare and self._story.member.role != "gm":
-            # With no stand-ins, that state may hold a secret of its time.
+            # The pack has no `as_known` to hide its secrets in a stored state, so fold from the
+            # start, using only events that this member may read.
             return 0
         start = place - 1
         # Between a command and its correction, the log has the game as it stood uncorrected.

@@ -18,7 +18,7 @@ from rollbook_domain.kernel.model.text import as_words
 from rollbook_domain.packs.characters.aggregates import SHEETS
 from rollbook_domain.packs.characters.sheet_rules import SheetRules, sheet_rules
 from rollbook_domain.packs.characters.wording import status_words
-from rollbook_server.builtin.kept import entries_seen, kept_parts, label_of, values_in
+from rollbook_server.builtin.added_values import entries_seen, kept_parts, label_of, values_in
 from rollbook_server.projections.story import RETOLD, STORY
 from rollbook_server.queries.story_reader import ALL_SEEING, StoryReader
 from rollbook_server.store.lagging import differing

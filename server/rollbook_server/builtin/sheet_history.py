@@ -26,7 +26,7 @@ from rollbook_domain.packs.characters.creation import CharacterCreated
 from rollbook_domain.packs.characters.secrecy import CharacterRetired
 from rollbook_domain.packs.characters.state import Character
 from rollbook_domain.packs.characters.view import CharacterView, left_out
-from rollbook_server.builtin.kept import entry_seen, kept_parts, values_in
+from rollbook_server.builtin.added_values import entry_seen, kept_parts, values_in
 from rollbook_server.ledger.commits import Commit
 from rollbook_server.live.frames import EventJson
 from rollbook_server.live.updates import events_json

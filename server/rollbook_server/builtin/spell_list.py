@@ -7,7 +7,7 @@ from rollbook_domain.kernel.model.game import Game
 from rollbook_domain.kernel.model.limits import Limits
 from rollbook_domain.kernel.model.text import id_from
 from rollbook_domain.kernel.session.library import arguments_of
-from rollbook_domain.packs.characters.item_library import DefineItem
+from rollbook_domain.packs.characters.defining_items import DefineItem
 from rollbook_domain.packs.magic.spells import DefineSpell
 from rollbook_domain.packs.magic.state import Aim
 from rollbook_server.builtin.roster.cells import (

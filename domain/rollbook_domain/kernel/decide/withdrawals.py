@@ -10,9 +10,9 @@ from rollbook_domain.kernel.model.values import Value
 
 
 class Feature:
-    """A part of a game, which another pack can withdraw as one. It goes by stored names, since it
-    may span packs that are not installed. `arguments` lists some for each command, where `by.hp`
-    is inside `by`."""
+    """A part of a game, which another pack can withdraw as one. Its parts are given by their
+    stored names, since it may span packs that are not installed. `arguments` maps a command to
+    those of its arguments that go, and a dotted one such as `by.hp` is a field inside another."""
 
     def __init__(
         self,

@@ -18,7 +18,7 @@ from rollbook_domain.kernel.dice.expression import (
     Reroll,
     Step,
 )
-from rollbook_domain.kernel.dice.names import Names
+from rollbook_domain.kernel.dice.named_terms import Names
 from rollbook_domain.kernel.model.limits import MAX_INTEGER, Limits
 
 # Both cases are spelled out: a case-blind pattern would take the Kelvin sign for a k.

@@ -9,12 +9,12 @@ from rollbook_domain.packs.characters import (
     conditions,
     counters,
     creation,
+    defining_items,
     dice_terms,
     editing,
     edits,
     health,
     hidden_spells,
-    item_library,
     items,
     kit,
     loans,
@@ -34,6 +34,13 @@ from rollbook_domain.packs.characters.amounts import (
     read_amount,
     roll_amount,
     settled_amount,
+)
+from rollbook_domain.packs.characters.applying_effects import (
+    SAVE,
+    apply_effect,
+    check_effect,
+    read_effect,
+    roll_saves,
 )
 from rollbook_domain.packs.characters.clock import PassTime, TimePassed, TimePassedUnseen, pass_time
 from rollbook_domain.packs.characters.conditions import (
@@ -55,17 +62,17 @@ from rollbook_domain.packs.characters.counters import (
     set_counter,
 )
 from rollbook_domain.packs.characters.creation import CharacterCreated, CreateCharacter
+from rollbook_domain.packs.characters.defining_items import (
+    DefineItem,
+    ItemDefined,
+    ItemRemoved,
+    ItemShown,
+    RemoveItem,
+)
 from rollbook_domain.packs.characters.dice_terms import read_dice
 from rollbook_domain.packs.characters.editing import EditCharacter, SetStatus, set_status
 from rollbook_domain.packs.characters.edits import LargeSheetEdited, SheetEdited
-from rollbook_domain.packs.characters.effect import Effect, Save
-from rollbook_domain.packs.characters.effects import (
-    SAVE,
-    apply_effect,
-    check_effect,
-    read_effect,
-    roll_saves,
-)
+from rollbook_domain.packs.characters.effect import Amount, Effect, Save
 from rollbook_domain.packs.characters.features import (
     ATTACKS,
     CHECKS,
@@ -90,14 +97,7 @@ from rollbook_domain.packs.characters.hidden_spells import (
     ProficiencyHidden,
     ProficiencyShown,
 )
-from rollbook_domain.packs.characters.item_library import (
-    DefineItem,
-    ItemDefined,
-    ItemRemoved,
-    ItemShown,
-    RemoveItem,
-)
-from rollbook_domain.packs.characters.item_state import ITEMS, known_items
+from rollbook_domain.packs.characters.item_library import ITEMS, known_items
 from rollbook_domain.packs.characters.items import (
     GiveItem,
     ItemGained,
@@ -153,7 +153,7 @@ from rollbook_domain.packs.characters.sheet_rules import (
     sheet_rules,
 )
 from rollbook_domain.packs.characters.short_lines import on_sheet
-from rollbook_domain.packs.characters.state import Amount, Character, CharacterId, Sheets
+from rollbook_domain.packs.characters.state import Character, CharacterId, Sheets
 from rollbook_domain.packs.characters.targets import (
     ByCharacter,
     act_as,
@@ -305,7 +305,7 @@ CHARACTERS = Pack(
     modules=[
         *(sheet_events, creation, edits, editing, kit, roster, templates),
         *(health, power_points, conditions, clock, secrecy, loans),
-        *(item_library, using_items),
+        *(defining_items, using_items),
         *(counters, items, notes, seats, hidden_spells, dice_terms),
     ],
     actors=actors,

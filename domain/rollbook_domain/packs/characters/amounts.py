@@ -14,7 +14,8 @@ from rollbook_domain.pack import (
     parse,
 )
 from rollbook_domain.packs.characters.dice_terms import read_dice
-from rollbook_domain.packs.characters.state import Amount, Character
+from rollbook_domain.packs.characters.effect import Amount
+from rollbook_domain.packs.characters.state import Character
 
 Quantity = int | Expression
 

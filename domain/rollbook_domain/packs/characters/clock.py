@@ -20,7 +20,6 @@ from rollbook_domain.packs.characters.aggregates import CLOCK, SHEETS
 from rollbook_domain.packs.characters.conditions import relieved
 from rollbook_domain.packs.characters.features import POWER_POINTS, SDC
 from rollbook_domain.packs.characters.health import at_hit_points
-from rollbook_domain.packs.characters.ongoing import Toll, take_toll
 from rollbook_domain.packs.characters.options import REST_HEALS_HP, REST_HEALS_SDC
 from rollbook_domain.packs.characters.state import (
     DAY,
@@ -32,6 +31,7 @@ from rollbook_domain.packs.characters.state import (
     Status,
 )
 from rollbook_domain.packs.characters.targets import find_character
+from rollbook_domain.packs.characters.tolls import Toll, take_toll
 from rollbook_domain.packs.characters.wording import STATUS_WORDS, affected, duration
 
 # Three million years, which leaves every deadline far below 2^53.

@@ -18,18 +18,17 @@ from rollbook_domain.pack import (
 )
 from rollbook_domain.packs.characters.aggregates import CLOCK
 from rollbook_domain.packs.characters.amounts import Quantity, read_for_targets, roll_amount
-from rollbook_domain.packs.characters.effect import Amount, ConditionModifiers, Duration
+from rollbook_domain.packs.characters.effect import (
+    AFRAID,
+    Amount,
+    ConditionModifier,
+    ConditionModifiers,
+    Duration,
+)
 from rollbook_domain.packs.characters.keeping import OnKeptSheets, require_room
 from rollbook_domain.packs.characters.sheet_events import AccountedFor, CharacterEvent
 from rollbook_domain.packs.characters.size_limits import require_share
-from rollbook_domain.packs.characters.state import (
-    AFRAID,
-    MINUTE,
-    Character,
-    ConditionEffect,
-    ConditionModifier,
-    Turn,
-)
+from rollbook_domain.packs.characters.state import MINUTE, Character, ConditionEffect, Turn
 from rollbook_domain.packs.characters.targets import nameable, shared
 from rollbook_domain.packs.characters.wording import affected, duration, modifiers_in_words
 

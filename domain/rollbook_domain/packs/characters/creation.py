@@ -41,7 +41,8 @@ from rollbook_domain.packs.characters.amounts import (
     roll_amount,
     roll_change,
 )
-from rollbook_domain.packs.characters.effects import check_effect
+from rollbook_domain.packs.characters.applying_effects import check_effect
+from rollbook_domain.packs.characters.effect import Amount
 from rollbook_domain.packs.characters.health import at_hit_points, has_hp_only
 from rollbook_domain.packs.characters.hidden_spells import (
     record_hidden_spells,
@@ -58,7 +59,6 @@ from rollbook_domain.packs.characters.sheet_rules import Attribute, sheet_rules
 from rollbook_domain.packs.characters.size_limits import require_share
 from rollbook_domain.packs.characters.state import (
     Actions,
-    Amount,
     Character,
     Counter,
     Defence,

@@ -14,12 +14,13 @@ from rollbook_domain.packs.characters.amounts import (
     read_for_targets,
     roll_amount,
 )
+from rollbook_domain.packs.characters.effect import Amount
 from rollbook_domain.packs.characters.features import SDC
 from rollbook_domain.packs.characters.sheet_events import (
     AccountedFor,
     record_on_sheet,
 )
-from rollbook_domain.packs.characters.state import Amount, Character, Status
+from rollbook_domain.packs.characters.state import Character, Status
 from rollbook_domain.packs.characters.targets import OnTargets, nameable
 from rollbook_domain.packs.characters.wording import STATUS_WORDS, status_words
 

@@ -98,7 +98,7 @@ class ItemRenamed(CharacterEvent, frozen=True):
         return f"{self.name}’s {self.item} is now called {self.to}."
 
 
-def rename(play: Play, sheet: Character, item: str, to: str) -> None:
+def rename_item(play: Play, sheet: Character, item: str, to: str) -> None:
     """Does nothing to a sheet that neither carries the item nor spends it."""
     item = spelled(item, sheet.items)
     to = spelled(to, [each for each in sheet.items if each != item])
@@ -154,7 +154,7 @@ def _held(sheet: Character, name: str, more: int) -> int:
     return held
 
 
-def lose(play: Play, sheet: Character, item: str, count: int, other: str | None = None) -> str:
+def lose_item(play: Play, sheet: Character, item: str, count: int, other: str | None = None) -> str:
     """Gives the item's name as the sheet spelled it."""
     name = spelled(item, sheet.items)
     if name not in sheet.items:
@@ -189,7 +189,7 @@ class TakeItem(OnKeptSheets, frozen=True, kw_only=True):
 
     def decide(self, play: Play) -> None:
         for sheet in self.found(play):
-            lose(play, sheet, self.item, self.count)
+            lose_item(play, sheet, self.item, self.count)
 
 
 class PassItem(Command, frozen=True):
@@ -219,7 +219,7 @@ class PassItem(Command, frozen=True):
     def decide(self, play: Play) -> None:
         [giver] = kept(play, self.target, ())
         taker = find_character(play, self.to)
-        name = lose(play, giver, self.item, self.count, _in_sight(taker))
+        name = lose_item(play, giver, self.item, self.count, _in_sight(taker))
         note, source = giver.items[name].note, _in_sight(giver)
         if play.actor.role != "gm" and taker.owner != play.actor.id:
             _gain_as_gift(play, taker, name, self.count, note, source)

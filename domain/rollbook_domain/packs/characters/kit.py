@@ -18,18 +18,16 @@ from rollbook_domain.pack import (
     spelled,
 )
 from rollbook_domain.packs.characters.amounts import read_amount
+from rollbook_domain.packs.characters.applying_effects import check_effect
 from rollbook_domain.packs.characters.edits import merged, record_edit
-from rollbook_domain.packs.characters.effect import Effect
-from rollbook_domain.packs.characters.effects import check_effect
+from rollbook_domain.packs.characters.effect import Amount, Effect, Uses
 from rollbook_domain.packs.characters.size_limits import require_share
 from rollbook_domain.packs.characters.state import (
-    Amount,
     Character,
     CharacterId,
     Modifiers,
     SavedAttack,
     StandingModifier,
-    Uses,
 )
 from rollbook_domain.packs.characters.targets import ByCharacter, OnTargets, act_as
 

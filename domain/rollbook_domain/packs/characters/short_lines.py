@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from rollbook_domain.pack import Game, Member, OwnNames, Wording, admits, folded
 from rollbook_domain.packs.characters.aggregates import SHEETS
 from rollbook_domain.packs.characters.health import ApplyDamage, Heal
-from rollbook_domain.packs.characters.item_state import ITEMS
+from rollbook_domain.packs.characters.item_library import ITEMS
 from rollbook_domain.packs.characters.items import GiveItem
 from rollbook_domain.packs.characters.loans import EndLoan, LendCharacter
 from rollbook_domain.packs.characters.secrecy import HideCharacter, RevealCharacter

@@ -20,12 +20,13 @@ from rollbook_domain.pack import (
     id_of,
 )
 from rollbook_domain.packs.characters.attributes import Attributes, Bonuses, derived
-from rollbook_domain.packs.characters.effect import AFRAID as AFRAID
-from rollbook_domain.packs.characters.effect import Amount as Amount
-from rollbook_domain.packs.characters.effect import ConditionModifier as ConditionModifier
-from rollbook_domain.packs.characters.effect import Effect
-from rollbook_domain.packs.characters.effect import Use as Use
-from rollbook_domain.packs.characters.effect import Uses as Uses
+from rollbook_domain.packs.characters.effect import (
+    Amount,
+    ConditionModifier,
+    Effect,
+    Use,
+    Uses,
+)
 
 MINUTE = 60
 HOUR = 60 * MINUTE

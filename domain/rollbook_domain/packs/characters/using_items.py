@@ -4,10 +4,10 @@ from typing import Literal
 
 from rollbook_domain.pack import GameEvent, Name, Play, Refusal, listed, narrowed
 from rollbook_domain.packs.characters.aggregates import SHEETS
+from rollbook_domain.packs.characters.applying_effects import apply_effect, read_effect, roll_saves
 from rollbook_domain.packs.characters.effect import Effect
-from rollbook_domain.packs.characters.effects import apply_effect, read_effect, roll_saves
-from rollbook_domain.packs.characters.item_state import carried, defined_item
-from rollbook_domain.packs.characters.items import lose
+from rollbook_domain.packs.characters.item_library import carried, defined_item
+from rollbook_domain.packs.characters.items import lose_item
 from rollbook_domain.packs.characters.state import Character, CharacterId
 from rollbook_domain.packs.characters.targets import (
     ByCharacter,
@@ -56,7 +56,7 @@ class UseItem(ByCharacter, frozen=True):
         require_fit(play, user, "use an item")
         ready = read_effect(play, effect or Effect(), user, name, [target])
 
-        lose(play, user, held, 1)
+        lose_item(play, user, held, 1)
         target = play.read(SHEETS)[target.id]
         resisted = roll_saves(play, ready, [target])
         who = user.id, user.name, name, target.id, target.name

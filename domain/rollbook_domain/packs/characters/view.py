@@ -9,12 +9,12 @@ from msgspec.structs import asdict, replace
 
 from rollbook_domain.pack import Member, TableRules, Value, admits
 from rollbook_domain.packs.characters.attributes import Derived, derived
+from rollbook_domain.packs.characters.effect import ConditionModifier
 from rollbook_domain.packs.characters.features import ATTACKS, POWER_POINTS, SDC, STANDING_MODIFIERS
 from rollbook_domain.packs.characters.sheet_rules import OUR_SHEET, sheet_rules
 from rollbook_domain.packs.characters.state import (
     Character,
     ConditionEffect,
-    ConditionModifier,
     Counter,
     Defence,
     Item,

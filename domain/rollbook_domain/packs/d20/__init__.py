@@ -13,14 +13,14 @@ from rollbook_domain.packs.d20.calls import (
     CancelCall,
     RollCalledFor,
 )
-from rollbook_domain.packs.d20.checks import attempt, roll_check, saves, withheld
+from rollbook_domain.packs.d20.checks import attempt, blind_saves, roll_check, saves
 from rollbook_domain.packs.d20.checks.attempt import Checked, CheckSkipped
-from rollbook_domain.packs.d20.checks.roll_check import RollCheck
-from rollbook_domain.packs.d20.checks.withheld import (
+from rollbook_domain.packs.d20.checks.blind_saves import (
     BlindSaveSettled,
     EffectWithheld,
     SettleBlindSave,
 )
+from rollbook_domain.packs.d20.checks.roll_check import RollCheck
 from rollbook_domain.packs.d20.combat import (
     attack,
     audiences,
@@ -115,10 +115,10 @@ D20 = Pack(
     title="Checks and combat",
     description="Initiative and turns, and by default checks, saves, contests and attacks.",
     requires=["characters"],
-    aggregates=[ENCOUNTER, OPEN_HITS, calls.CALLS, withheld.WITHHELD],
+    aggregates=[ENCOUNTER, OPEN_HITS, calls.CALLS, blind_saves.WITHHELD],
     options=[ROLL_UNDER, NATURAL_TWENTY_DEFENCE, COMA_ROLLS, GM_DECLARES],
     modules=[
-        *(attempt, roll_check, initiative, turns, attack, blows, defence, withheld),
+        *(attempt, roll_check, initiative, turns, attack, blows, defence, blind_saves),
         *(audiences, departures, durations, calls, striking, saves, declared_effects),
     ],
     skims=[SHEETS],

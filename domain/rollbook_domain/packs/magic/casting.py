@@ -18,7 +18,7 @@ from rollbook_domain.pack import (
     declared,
     narrowed,
 )
-from rollbook_domain.packs.characters.effects import (
+from rollbook_domain.packs.characters.applying_effects import (
     ReadyEffect,
     apply_effect,
     read_effect,

@@ -28,9 +28,9 @@ from rollbook_domain.pack import (
     guard,
 )
 from rollbook_domain.packs.characters.aggregates import SHEETS
+from rollbook_domain.packs.characters.applying_effects import check_effect
 from rollbook_domain.packs.characters.creation import CreateCharacter
 from rollbook_domain.packs.characters.edits import merged, record_edit
-from rollbook_domain.packs.characters.effects import check_effect
 from rollbook_domain.packs.characters.wording import effect_facts
 from rollbook_domain.packs.magic.secrecy import (
     SpellHidden,

@@ -10,6 +10,7 @@ from rollbook_domain.packs.psychic import (
     constants,
     daemons,
     dealing,
+    deploying_armies,
     deployment,
     destroying,
     drain,
@@ -17,7 +18,6 @@ from rollbook_domain.packs.psychic import (
     nullifying,
     powers,
     reflection,
-    setting_out,
     settling,
     short_lines,
     steps,
@@ -49,6 +49,7 @@ from rollbook_domain.packs.psychic.dealing import (
     PsykerDazed,
     WarpCardsDealt,
 )
+from rollbook_domain.packs.psychic.deploying_armies import DeployArmy, Rematch
 from rollbook_domain.packs.psychic.deployment import (
     ArmyDeployed,
     DeploymentFinished,
@@ -84,7 +85,6 @@ from rollbook_domain.packs.psychic.powers import (
 )
 from rollbook_domain.packs.psychic.prospects import prospect
 from rollbook_domain.packs.psychic.reflection import Reflect, ReflectionPlayed
-from rollbook_domain.packs.psychic.setting_out import DeployArmy, Rematch
 from rollbook_domain.packs.psychic.settling import ConstantPowerRaised, PowerSettled, UnitRemoved
 from rollbook_domain.packs.psychic.steps import StepReached
 from rollbook_domain.packs.psychic.turns import BattleTurnEnded, EndTurn, Pass, SidePassed
@@ -182,7 +182,7 @@ PSYCHIC = Pack(
     modules=[
         *(powers, battles, deployment, casualties, dealing, steps, turns),
         *(casting, settling, constants, nullifying, reflection, daemons),
-        *(duels, destroying, bidding, drain, weapons, armies, setting_out),
+        *(duels, destroying, bidding, drain, weapons, armies, deploying_armies),
     ],
     wordings=short_lines.WORDINGS,
 )

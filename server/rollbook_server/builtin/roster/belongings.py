@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterable
 from typing import Any, get_args
 
+from rollbook_domain.packs.characters.effect import ConditionModifier, Use
 from rollbook_domain.packs.characters.state import (
     HOUR,
     MINUTE,
     Character,
     ConditionEffect,
-    ConditionModifier,
     StandingModifier,
-    Use,
 )
 from rollbook_server.builtin.roster.cells import Cell, NamedItems, Notes
 from rollbook_server.builtin.roster.columns import list_items, written

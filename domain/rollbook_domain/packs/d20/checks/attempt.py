@@ -18,8 +18,8 @@ from rollbook_domain.pack import (
     spelled,
 )
 from rollbook_domain.packs.characters.attributes import LABELS, Statistic
-from rollbook_domain.packs.characters.effect import SaveCheck
-from rollbook_domain.packs.characters.state import Character, Use
+from rollbook_domain.packs.characters.effect import SaveCheck, Use
+from rollbook_domain.packs.characters.state import Character
 from rollbook_domain.packs.characters.targets import require_fit
 from rollbook_domain.packs.characters.wording import status_words
 from rollbook_domain.packs.d20.checks.parts import counting, roll_for, under

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from rollbook_domain.pack import Audience, DiceRolled, Modifier, Play, Target
+from rollbook_domain.packs.characters.applying_effects import SAVE
 from rollbook_domain.packs.characters.effect import Save, SaveCheck
-from rollbook_domain.packs.characters.effects import SAVE
 from rollbook_domain.packs.characters.state import Character, Psychic
 from rollbook_domain.packs.d20.checks.parts import FUMBLE, roll_for
 

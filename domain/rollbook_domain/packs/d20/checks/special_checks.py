@@ -10,21 +10,21 @@ from rollbook_domain.pack import GM_ONLY, Modifier, Refusal, Roll, Target, narro
 from rollbook_domain.packs.characters.state import Character
 from rollbook_domain.packs.characters.targets import require_fit
 from rollbook_domain.packs.d20.checks.attempt import Attempt
+from rollbook_domain.packs.d20.checks.blind_saves import Consequence, apply_consequence, withhold
 from rollbook_domain.packs.d20.checks.parts import counting, roll_for, under
-from rollbook_domain.packs.d20.checks.withheld import Fate, meet_fate, withhold
 from rollbook_domain.packs.d20.options import COMA_ROLLS, player_of
 
 
 def fear_check(attempt: Attempt, horror_factor: int) -> None:
     play, roller = attempt.play, attempt.roller
     outcome = attempt.save("fear", horror_factor, "against fear")
-    fate: Fate = "afraid" if outcome.endswith("failure") else "firm"
+    fate: Consequence = "afraid" if outcome.endswith("failure") else "firm"
     if attempt.blind:
         withhold(play, roller, fate)
         return
     # To hear that their character stands firm would tell a player of the GM's secret roll.
     unnoticed = fate == "firm" and attempt.within == GM_ONLY and player_of(play, roller)
-    meet_fate(play, roller, fate, GM_ONLY if unnoticed else None)
+    apply_consequence(play, roller, fate, GM_ONLY if unnoticed else None)
 
 
 def _modifiers(attempt: Attempt) -> Iterable[Modifier]:
@@ -94,4 +94,6 @@ def coma_check(attempt: Attempt, medical_level: int | Care) -> None:
     ]
     survives = sum([each.endswith("success") for each in verdicts]) * 2 > rolls
     attempt.settle("success" if survives else "failure")
-    (withhold if attempt.blind else meet_fate)(play, patient, "wakes" if survives else "dies")
+    (withhold if attempt.blind else apply_consequence)(
+        play, patient, "wakes" if survives else "dies"
+    )

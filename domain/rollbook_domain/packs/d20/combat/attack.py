@@ -23,19 +23,18 @@ from rollbook_domain.pack import (
     spelled,
 )
 from rollbook_domain.packs.characters.aggregates import SHEETS
+from rollbook_domain.packs.characters.ammunition import require_supply, spend
 from rollbook_domain.packs.characters.amounts import read_amount, settled_amount
+from rollbook_domain.packs.characters.applying_effects import (
+    read_effect,
+    saves_to_foresee,
+    settled_effect,
+)
 from rollbook_domain.packs.characters.conditions import CaughtOffGuard
-from rollbook_domain.packs.characters.effects import read_effect, saves_to_foresee, settled_effect
+from rollbook_domain.packs.characters.effect import Amount
 from rollbook_domain.packs.characters.kit import saved_attack
 from rollbook_domain.packs.characters.secrecy import reveal
-from rollbook_domain.packs.characters.spending import require_supply, spend
-from rollbook_domain.packs.characters.state import (
-    Amount,
-    Character,
-    CharacterId,
-    Modifiers,
-    SavedAttack,
-)
+from rollbook_domain.packs.characters.state import Character, CharacterId, Modifiers, SavedAttack
 from rollbook_domain.packs.characters.targets import (
     ByCharacter,
     act_as,

@@ -6,14 +6,15 @@ from msgspec.structs import replace
 
 from rollbook_domain.pack import MAX_COUNT, GameEvent, Modifier, Play, Roll, narrowed
 from rollbook_domain.packs.characters.amounts import Quantity
-from rollbook_domain.packs.characters.effects import (
+from rollbook_domain.packs.characters.applying_effects import (
     ReadyEffect,
     apply_effect,
     read_effect,
     roll_saves,
 )
+from rollbook_domain.packs.characters.effect import Amount
 from rollbook_domain.packs.characters.health import hurt
-from rollbook_domain.packs.characters.state import Amount, Character
+from rollbook_domain.packs.characters.state import Character
 from rollbook_domain.packs.characters.targets import nameable
 from rollbook_domain.packs.characters.wording import signed
 from rollbook_domain.packs.d20.checks.parts import counting

@@ -10,8 +10,9 @@ _HELPFUL = ("heal", "drains", "power_points", "cures", "sdc", "heal_each_round")
 
 
 def _require_a_plain_harm(play: Play, effect: Effect | None) -> None:
-    """A player names their own damage anyway. They could hit themselves for anything that helps,
-    and to take away a defence is to declare a surprise."""
+    """Plain damage is allowed, since a player already chooses an attack's damage. A helpful part
+    is not, since they could hit themselves to get it. Nor is one that bypasses S.D.C. or takes away
+    a defence, since only the GM may declare direct damage or a surprise."""
     if effect is None:
         return
     for part in ("direct", "helpless", *_HELPFUL):

@@ -23,8 +23,8 @@ from rollbook_domain.pack import (
 )
 from rollbook_domain.packs.characters.aggregates import SHEETS
 from rollbook_domain.packs.characters.amounts import read_amount
+from rollbook_domain.packs.characters.applying_effects import saves_to_foresee
 from rollbook_domain.packs.characters.edits import record_edit
-from rollbook_domain.packs.characters.effects import saves_to_foresee
 from rollbook_domain.packs.characters.state import Character, CharacterId, Modifiers
 from rollbook_domain.packs.characters.targets import (
     ByCharacter,

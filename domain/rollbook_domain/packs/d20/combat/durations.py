@@ -10,7 +10,8 @@ from rollbook_domain.packs.characters.conditions import (
     ConditionTimed,
     FearFaced,
 )
-from rollbook_domain.packs.characters.state import AFRAID, Character, Turn
+from rollbook_domain.packs.characters.effect import AFRAID
+from rollbook_domain.packs.characters.state import Character, Turn
 from rollbook_domain.packs.d20.combat.aggregates import ENCOUNTER
 from rollbook_domain.packs.d20.combat.audiences import in_sight
 from rollbook_domain.packs.d20.combat.state import due_by

@@ -1,4 +1,5 @@
-"""For other packs' rules that take a character's turn. Each goes by what the actor knows."""
+"""Helpers for another pack's command that takes a character's turn. They read the fight as the
+actor knows it, so a refusal gives away no hidden combatant."""
 
 from rollbook_domain.pack import Play
 from rollbook_domain.packs.characters.aggregates import SHEETS

@@ -5,8 +5,8 @@ from collections.abc import Container
 from msgspec.structs import replace
 
 from rollbook_domain.pack import Modifier, Stored
-from rollbook_domain.packs.characters.effect import Effect
-from rollbook_domain.packs.characters.state import Amount, Character, Turn
+from rollbook_domain.packs.characters.effect import Amount, Effect
+from rollbook_domain.packs.characters.state import Character, Turn
 from rollbook_domain.packs.characters.state import Defence as Defence
 
 

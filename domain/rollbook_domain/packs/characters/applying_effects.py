@@ -45,14 +45,15 @@ def _no_saves(play: Play, victim: Character, save: Save, source: str, within: Au
     raise Refusal("no_saves", f"{source} allows a save, and no pack at this table rolls saves.")
 
 
-# Saves are another pack's. It rolls the victim's against a source of that name, for no more than
-# that audience, and says whether it succeeded.
+# Another pack rolls saves. It is given the victim, the save, the name of what is being resisted
+# and the widest audience that may see the roll, and says whether the save succeeded.
 SAVE: Need[Callable[[Play, Character, Save, str, Audience], bool]] = Need(_no_saves)
 
 
 class ReadyEffect(Struct, frozen=True):
-    """An effect that can no longer be refused. Its rolls name the `source`, and are heard only
-    `within` that audience. It is `declared` if a player wrote it."""
+    """An effect that has been checked, with its dice parsed, so applying it cannot be refused. Its
+    rolls name the `source`, and are seen only `within` that audience. It is `declared` if a player
+    wrote it."""
 
     effect: Effect
     amounts: dict[str, Quantity]
@@ -73,8 +74,8 @@ def check_effect(play: Play, effect: Effect | None) -> None:
 
 
 def settled_effect(play: Play, effect: Effect, user: Character) -> Effect:
-    """For one that is applied later: its dice hold the user's numbers as they are now, so it is as
-    secret as that sheet."""
+    """The effect with the user's present numbers written into its dice, to be applied later. It
+    shows those numbers, so it must be kept as secret as the user's sheet."""
     amounts = _amounts(effect).items()
     return replace(effect, **{part: settled_amount(play, it, user) for part, it in amounts})
 
@@ -115,7 +116,8 @@ def roll_saves(play: Play, ready: ReadyEffect, victims: Sequence[Character]) -> 
 def saves_to_foresee(
     effect: Effect | None, victims: Sequence[Character]
 ) -> dict[str, Callable[[Play], bool]]:
-    """For a command's `foreseen_saves`."""
+    """A way to roll each victim's save, so that a preview can give its odds. A command returns
+    this from `foreseen_saves`."""
     if effect is None or (save := effect.saving) is None:
         return {}
 
@@ -145,7 +147,7 @@ def apply_effect(
             hurt(play, target.id, damage, direct=effect.direct)
             drained += damage if _is_alive(target) and target.id != ready.user.id else 0
         if target.id not in resisted:
-            _take_hold(play, ready, rolled, target.id)
+            _apply_all_but_damage(play, ready, rolled, target.id)
     if effect.drains and drained:
         heal(play, ready.user.id, drained)
 
@@ -157,8 +159,10 @@ def _rolled(play: Play, ready: ReadyEffect, part: str, targets: Sequence[Charact
     return roll_amount(play, ready.amounts[part], kind, user.name, purpose, audience, user.id)
 
 
-def _take_hold(play: Play, ready: ReadyEffect, rolled: dict[str, int], target: str) -> None:
-    """All that a save spares its victim whole."""
+def _apply_all_but_damage(
+    play: Play, ready: ReadyEffect, rolled: dict[str, int], target: str
+) -> None:
+    """Applies every part but the damage. A successful save cancels all of these."""
     effect = ready.effect
     if "heal" in rolled:
         heal(play, target, rolled["heal"])

@@ -1,5 +1,5 @@
-"""What a fear or coma save does to a sheet. That would show how a blind one went, so it waits for
-the GM's word."""
+"""What a fear or coma save does to a sheet. After a blind save, the change would show the player
+how the roll went, so it is withheld until the GM applies it."""
 
 from typing import Literal
 
@@ -21,15 +21,16 @@ from rollbook_domain.pack import (
 )
 from rollbook_domain.packs.characters.aggregates import CLOCK
 from rollbook_domain.packs.characters.conditions import FearFaced, outlasting
+from rollbook_domain.packs.characters.effect import AFRAID
 from rollbook_domain.packs.characters.health import ComaEnded, at_hit_points
 from rollbook_domain.packs.characters.rounds import round_length
 from rollbook_domain.packs.characters.sheet_events import record_on_sheet
-from rollbook_domain.packs.characters.state import AFRAID, Character, CharacterId
+from rollbook_domain.packs.characters.state import Character, CharacterId
 from rollbook_domain.packs.characters.targets import find_character
 
-Fate = Literal["firm", "afraid", "wakes", "dies"]
+Consequence = Literal["firm", "afraid", "wakes", "dies"]
 
-_WORDS: dict[Fate, str] = {
+_WORDS: dict[Consequence, str] = {
     "firm": "stands firm",
     "afraid": "is afraid for a melee round",
     "wakes": "comes out of the coma",
@@ -37,7 +38,9 @@ _WORDS: dict[Fate, str] = {
 }
 
 
-def meet_fate(play: Play, sheet: Character, fate: Fate, within: Audience | None = None) -> None:
+def apply_consequence(
+    play: Play, sheet: Character, fate: Consequence, within: Audience | None = None
+) -> None:
     """`within` is who sees how a horror is faced, if not all who know of the character."""
     now = play.read(CLOCK)
     if fate in ("firm", "afraid"):
@@ -56,7 +59,7 @@ class BlindSave(Stored, frozen=True):
 
     character: str
     name: str
-    fate: Fate
+    fate: Consequence
     effect: str
 
     @property
@@ -142,8 +145,9 @@ def _waiting_for(play: Play, character: str) -> BlindSave | None:
     return next((each for each in play.read(WITHHELD) if each.character == character), None)
 
 
-def withhold(play: Play, sheet: Character, fate: Fate) -> None:
-    """It takes the place of an earlier one, but a fright never takes that of a coma's end."""
+def withhold(play: Play, sheet: Character, fate: Consequence) -> None:
+    """Replaces any save that already waits for this character, except that fear never replaces
+    waking from a coma or dying in one."""
     earlier = _waiting_for(play, sheet.id)
     graver = fate == "afraid" and earlier is not None and earlier.fate != "afraid"
     save = BlindSave(sheet.id, sheet.name, fate, _WORDS[fate])
@@ -172,4 +176,4 @@ class SettleBlindSave(Command, frozen=True):
             sheet = find_character(play, self.character)
             if save.fate != "afraid" and sheet.status != "coma":
                 raise Refusal("not_in_coma", f"{sheet.name} is no longer in a coma. Let it go.")
-            meet_fate(play, sheet, save.fate)
+            apply_consequence(play, sheet, save.fate)

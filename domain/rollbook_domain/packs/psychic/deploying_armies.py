@@ -84,8 +84,8 @@ class DeployArmy(Deploying, frozen=True):
 
 
 def _named_apart(play: Play, battle: Battle, units: Sequence[Unit]) -> list[Unit]:
-    """Later commands name the units, so a correction gives each its old id, and to no other an id
-    that another command's unit has had."""
+    """Gives each unit a free id. Later commands refer to units by id, so when a correction replays
+    this command, each unit keeps its old id, and none takes an id that another command gave out."""
     former = {
         saved_as: unit.id
         for event in play.former.recorded(ArmyDeployed)

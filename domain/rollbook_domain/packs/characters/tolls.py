@@ -1,5 +1,8 @@
-"""Damage and healing each round. A round ends whenever the clock reaches a multiple of its length,
-in a fight or out of one. A year of rounds costs little more to work out than one."""
+"""A toll is the damage and healing that a character's conditions bring round by round.
+
+A round ends whenever the clock reaches a multiple of its length, in a fight or out of one. Rounds
+are worked out in runs, so a year of them costs little more than one.
+"""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -67,7 +70,7 @@ def _after(play: Play, sheet: Character, rate: _Rate, first: int, last: int) -> 
 
 def _through(play: Play, sheet: Character, rate: _Rate, start: int, end: int) -> Character:
     """Stops at each change of status, since a coma has its own deadline and the dead feel no more.
-    The pools move one way, so a search finds the round."""
+    Hit points only rise or only fall, so a binary search finds the round of the change."""
     length = round_length(play)
     while sheet.status != "dead":
         last = end if sheet.dies_at is None else min(end, sheet.dies_at - 1)

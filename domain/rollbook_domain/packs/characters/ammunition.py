@@ -2,8 +2,8 @@
 
 from rollbook_domain.pack import Play, spelled
 from rollbook_domain.packs.characters.counters import set_counter
-from rollbook_domain.packs.characters.item_state import carried
-from rollbook_domain.packs.characters.items import lose
+from rollbook_domain.packs.characters.item_library import carried
+from rollbook_domain.packs.characters.items import lose_item
 from rollbook_domain.packs.characters.state import Character
 
 
@@ -23,7 +23,7 @@ def require_supply(play: Play, sheet: Character, supply: str, attack: str) -> No
 def spend(play: Play, sheet: Character, supply: str, attack: str) -> None:
     """An item goes before a counter of the same name. An override may leave nothing to take."""
     if item := carried(play, sheet, supply):
-        lose(play, sheet, item, 1)
+        lose_item(play, sheet, item, 1)
     elif name := _counter(sheet, supply):
         old = sheet.counters[name]
         set_counter(play, sheet, name, old.value - 1, old.max, attack)
