@@ -18,6 +18,11 @@ def test_cards_that_the_gm_puts_into_a_players_deal_stay_secret_from_that_player
     assert (retold(table, GM), retold(table, ANA)) == (["DealWarpCards"], [])
 
 
+def test_a_retold_command_is_named_in_words():
+    line = CommandRetold("Ana", ANA, "x", "caper.TakeStress", "{}", 7, ())
+    assert line.text() == "Again: Ana’s “Take stress” from line 7."
+
+
 def test_a_hidden_target_that_the_gm_puts_into_a_players_attack_stays_hidden(table):
     table.when(("CreateCharacter", {"character": "wraith", "name": "W", "hp": 9, "hidden": True}))
     attack = {"attacker": "ilse", "target": "ghoul", "damage": "1d6"}

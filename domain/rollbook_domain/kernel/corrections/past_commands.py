@@ -19,6 +19,7 @@ from rollbook_domain.kernel.model.limits import Limits, named
 from rollbook_domain.kernel.model.past import Past, lines_in
 from rollbook_domain.kernel.model.ranges import joined, without
 from rollbook_domain.kernel.model.state import Correction, LatestCommand, State
+from rollbook_domain.kernel.model.text import as_words
 from rollbook_domain.kernel.undo.commands import Rewound
 
 # A correction holds all that it reads in memory, so entries are bounded as well as commands.
@@ -85,7 +86,7 @@ class CommandRetold(GameEvent, frozen=True):
     dice_at: tuple[int, ...]
 
     def text(self) -> str:
-        return f"Again: {self.by}’s {self.type} from line {self.at}."
+        return f"Again: {self.by}’s “{as_words(self.type)}” from line {self.at}."
 
 
 class CommandDropped(PublicGameEvent, frozen=True):
