@@ -25,7 +25,8 @@ def rolling(expression):
         ("3d6>=5kl2", [6, 5, 1], 1, "[5, 1, dropped 6] = 1 success"),
         ("2d6>=5 + d4", [6, 1, 4], 5, "[6, 1] + 4 = 5"),
         ("20d6>=5", [5, 1] * 10, 10, f"{[5, 1] * 10} = 10 successes"),
-        ("50d6>=5", [5, 1] * 25, 25, "[50 dice with 25 successes] = 25 successes"),
+        ("50d6>=5", [5, 1] * 25, 25, "[50 dice] = 25 successes"),
+        ("50d6>=5 + 1", [5, 1] * 25, 26, "[50 dice with 25 successes] + 1 = 26 successes"),
     ],
 )
 def test_a_pool_shows_its_faces_and_what_they_come_to(expression, faces, total, told):

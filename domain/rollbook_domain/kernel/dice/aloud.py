@@ -24,7 +24,7 @@ class _Phrase(NamedTuple):
 
 
 def describe_working(working: Sequence[Term], faces: Sequence[int], *, summed: bool = True) -> str:
-    """Without `summed`, it is only the faces of each pool."""
+    """Without `summed`, it is only the faces of each pool, with nothing of what they come to."""
     stack: list[_Phrase] = []
     start = 0
     for term in working:

@@ -219,7 +219,10 @@ class DiceRolled(GameEvent, frozen=True, omit_defaults=True):
         return successes(self.total) if counts else str(self.total)
 
     def text(self) -> str:
-        working = describe_working(self.working, self.faces, summed=self.has_sum)
+        # A lone pool's successes are the result, which follows, so the working leaves them out.
+        first, *rest = self.working
+        lone = isinstance(first, Pool) and first.counts_successes and not (rest or self.modifiers)
+        working = describe_working(self.working, self.faces, summed=self.has_sum and not lone)
         working += _modifiers(self.modifiers)
         if self.has_sum and working != str(self.total):
             working += f" = {self.result()}"
