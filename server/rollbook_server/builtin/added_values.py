@@ -56,9 +56,13 @@ def values_in(entry: object) -> dict[Keys, object]:
     return {} if entry is UNSET else dict(walk(msgspec.to_builtins(entry, str_keys=True), ()))
 
 
-def label_of(part: Aggregate[Any], keys: Keys, parts: list[Aggregate[Any]]) -> str:
-    """Such as "luck points". The aggregate is named only where nothing else would tell."""
+def label_of(part: Aggregate[Any], keys: Keys, state: State) -> str:
+    """Such as "luck points" for the pack `luck`, or just "stress" if the pack is the table's whole
+    game. The aggregate is named only where nothing else would tell."""
     pack = part.key.partition(".")[0]
-    alone = sum([each.key.startswith(f"{pack}.") for each in parts]) == 1
-    words = [pack, *[part.name] * (not keys or not alone), *keys]
-    return " ".join(dict.fromkeys(words)).replace("_", " ")
+    keepers = [each.key.partition(".")[0] for each in kept_parts(state)]
+    replaces_our_game = any(each.id == pack and each.withdraws for each in in_play(state).packs)
+    words = [] if replaces_our_game and {*keepers} == {pack} else [pack]
+    if not keys or keepers.count(pack) > 1:
+        words.append(part.name)
+    return " ".join(dict.fromkeys([*words, *keys])).replace("_", " ")

@@ -55,8 +55,9 @@ class _KeptNumbers:
 
     def __init__(self, story: StoryReader, character: str) -> None:
         self._story, self._character = story, character
-        self._every = kept_parts(story.now)
-        self._parts = [each for each in self._every if character in story.now.game.read(each)]
+        self._parts = [
+            each for each in kept_parts(story.now) if character in story.now.game.read(each)
+        ]
         self._types = _changing(story, self._parts)
         self.labels: dict[str, str] = {}
 
@@ -120,7 +121,7 @@ class _KeptNumbers:
             for keys, value in values_in(entry).items():
                 if type(value) is int:
                     name = ".".join((part.key, *keys))
-                    numbers[name], self.labels[name] = value, label_of(part, keys, self._every)
+                    numbers[name], self.labels[name] = value, label_of(part, keys, story.now)
         return numbers
 
 

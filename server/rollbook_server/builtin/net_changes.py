@@ -70,11 +70,11 @@ def _differences(was: dict[str, Any], now: dict[str, Any]) -> Iterator[str]:
 def _kept_lines(story: StoryReader, game: Game) -> dict[str, dict[str, object]]:
     """What the member sees added packs keep for each character, by the label of each line."""
     found: dict[str, dict[str, object]] = defaultdict(dict)
-    for part in (parts := kept_parts(story.now)):
+    for part in kept_parts(story.now):
         for character, entry in entries_seen(game, part, story.member, in_play(story.now)).items():
             for keys, value in values_in(entry).items():
                 if (told := _in_words(value)) != "":
-                    found[character][label_of(part, keys, parts)] = told
+                    found[character][label_of(part, keys, story.now)] = told
     return found
 
 
