@@ -13,9 +13,14 @@ def test_a_player_dares_attacks_falls_and_saves(visit, sqlite_server):
     ana = gm.invite("Ana")
     gm.give("CreateCharacter", character="ida", name="Ida", owner=ana.id)
     gm.give("CreateCharacter", character="wight", name="Wight", hp=30, attributes={"ac": 18})
+    screen, phone = visit(gm), visit(ana, phone=True)
+    screen.press("Start a fight")
+    form = screen.dialog("Start a fight")
+    form.shows("Start the fight")
+    form.lacks("Roll initiative")
+    screen.keys("Escape")
     order = [{"character": "ida"}, {"character": "wight"}]
     gm.give("RollInitiative", combatants=order, dice=[9, 1])
-    screen, phone = visit(gm), visit(ana, phone=True)
     mine = phone.sheet("Ida")
     mine.shows("Nerve 2", "Armour class 12")
 

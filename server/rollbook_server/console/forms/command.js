@@ -243,7 +243,7 @@ class CommandForm {
     const more = h(".fields", null, rare, realDice);
     const { verb, says, wary } = this.layout;
     const asks = value?.needs_agreement && `Ask ${friendAt(table)?.name} to agree`;
-    const words = asks || (typeof verb === "function" ? verb(this.args.peek) : verb);
+    const words = asks || (typeof verb === "function" ? verb(this.args.peek, table) : verb);
     const about = kind.description.replace(/`([^`]+)`/g, (_, name) => `“${label(name)}”`);
     const previewed = this.#preview.fresh && this.#preview.value !== undefined;
     const pointless = kind.type === "Correct" && Boolean(this.#preview.value?.unchanged);

@@ -27,7 +27,7 @@
  * @typedef {(name: string) => any} Peek reads another field
  * @typedef {Record<string, (table: Table, peek: Peek) => Choice[]>} Pickers
  * @typedef {object} Layout
- * @property {string | ((peek: Peek) => string)} [verb] the words on its button
+ * @property {string | ((peek: Peek, table: Table) => string)} [verb] the words on its button
  * @property {string} [says] a sentence above its fields
  * @property {Json} [initial] what a new form starts with, in place of the API's defaults
  * @property {boolean} [wary] its preview may hold a warning, so it is not sent ahead of that

@@ -26,9 +26,11 @@ export function startButton(scene) {
     .filter(([, sheet]) => sheet.status === "ok" && !sheet.object && !sheet.hidden)
     .map(([character]) => ({ character }));
   const opening = { initial: { combatants }, kind: "small" };
+  // Another game may roll no initiative.
+  const title = scene.state.sheet_rules ? "Start a fight" : undefined;
   return (
     !scene.state.encounter && [
-      commandButton(scene, "RollInitiative", [icon("swords"), "Start a fight"], opening),
+      commandButton(scene, "RollInitiative", [icon("swords"), "Start a fight"], { ...opening, title }),
       commandButton(scene, "CallForInitiative", "Call for initiative", opening),
     ]
   );

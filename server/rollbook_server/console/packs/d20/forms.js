@@ -25,8 +25,11 @@ const openHits = ({ state }, peek) =>
     .filter((hit) => hit.target === peek("character"))
     .map((hit) => [hit.id, `${nameOf(state, "character", hit.attacker)}’s ${hit.total}`]);
 
-/** @type {Layout} */
-const FIGHT = { verb: "Roll initiative", fields: { combatants: combatantsField } };
+/** @param {string} inAnotherGame which may roll no initiative @returns {Layout} */
+const entering = (inAnotherGame) => ({
+  verb: (_, { state }) => (state.sheet_rules ? inAnotherGame : "Roll initiative"),
+  fields: { combatants: combatantsField },
+});
 
 /** @param {Table} table @returns {Choice[]} */
 const fighting = ({ state }) =>
@@ -117,11 +120,11 @@ export const FORMS = {
       using: (table, peek) => plainChoices(keysOn(table, peek("attacker"), "attacks")),
     },
   },
-  CallForInitiative: { ...FIGHT, verb: "Call for it" },
+  CallForInitiative: { verb: "Call for it", fields: { combatants: combatantsField } },
   CancelAttack: { choices: { attack: openHits } },
   CancelCall: { choices: { call: openCalls } },
   Defend: { choices: { attack: openHits } },
-  JoinEncounter: FIGHT,
+  JoinEncounter: entering("Join the fight"),
   MoveInOrder: {
     verb: "Move",
     titles: { target: "Who", before: "Goes before (last, if nobody)" },
@@ -134,7 +137,7 @@ export const FORMS = {
     titles: { ...CHECK.titles, targets: "These roll too" },
     legal: { character: actors("RollCheck"), targets: actors("RollCheck") },
   },
-  RollInitiative: FIGHT,
+  RollInitiative: entering("Start the fight"),
   SetDefaultDefence: {
     verb: "Save",
     titles: { move: "Answers each hit with" },
