@@ -39,8 +39,9 @@ def _typed(name: str) -> str:
 
 
 class Names:
-    """The numbers that an expression may name. With None it may name any, and each stands for 1.
-    Only with `comments` may other words come straight after a name."""
+    """The numbers that an expression may name. With None for `numbers`, any name is accepted and
+    stands for 1, which checks dice before it is known whose they are. With `comments`, the words
+    after a name may be a comment; without, they are all read as part of the name."""
 
     def __init__(self, numbers: Sequence[Named] | None, *, comments: bool) -> None:
         self._numbers, self._comments = numbers, comments

@@ -74,7 +74,8 @@ class Propose(Command, frozen=True):
             raise Refusal(
                 "not_for_agreement", f"{self.command} is not a command that players agree on."
             )
-        # Only there are its refusals sure to tell no secret.
+        # Try it now, so that a bad proposal is refused at once. At a table with a GM, the trial's
+        # refusal could give away one of the GM's secrets, so it is not tried there.
         if play.state.table.for_two:
             agreeing(play.trial()).give(wanted)
         play.record(Proposed(play.actor.name, wanted.stored_as, arguments_of(wanted)))
@@ -108,7 +109,8 @@ def agrees(state: State, giver: Member, command: Command) -> bool:
 
 
 def close_proposal(draft: Draft, giver: Member, *, agreed: bool) -> None:
-    """What was proposed for one state of the game may mean something else in the next."""
+    """Closes the proposal if it was agreed to, or if the game has changed in everyone's sight,
+    since the command might then mean something else."""
     moved = (it for it in draft.lines if isinstance(it.event, GameEvent | Rewound))
     if agreed or any(line.audience == EVERYONE for line in moved):
         draft.add(ProposalClosed(giver.name, "agreed" if agreed else "lapsed"))

@@ -23,14 +23,15 @@ _OUT_OF = re.compile(r"\s*(-?[0-9]{1,9})\s*/\s*([0-9]{1,9})\s*")
 
 
 def read_amount(play: Play, amount: Amount | None, sheet: Character | None = None) -> Quantity:
-    """It may name the numbers of `sheet`. One with no dice in it is a number, and no roll."""
+    """Parses an amount, which may name the numbers of `sheet`. One with no dice in it comes back as
+    a plain number, so nothing is rolled for it."""
     if not isinstance(amount, str):
         return amount or 0
     return _bounded(read_dice(play, amount, sheet))
 
 
 def check_amount(play: Play, amount: Amount | None) -> None:
-    """For dice that are kept before it is known whose they are, so that any name will do."""
+    """Checks dice that are stored before it is known who will roll them. They may name anything."""
     if not isinstance(amount, str):
         return
     dice = parse(amount, play.limits, names=None)
@@ -45,8 +46,8 @@ def check_amount(play: Play, amount: Amount | None) -> None:
 
 
 def settled_amount(play: Play, amount: Amount, sheet: Character) -> Amount:
-    """For dice that are rolled later: with the sheet's numbers as they are now, in place of their
-    names. If it had any, it is as secret as the sheet."""
+    """The amount with the sheet's present numbers in place of their names, to be rolled later. If
+    it named any, it must be kept as secret as the sheet."""
     if isinstance(amount, str) and (dice := read_dice(play, amount, sheet)).named:
         read_amount(play, dice.settled)
         return dice.settled
@@ -70,7 +71,7 @@ def read_for_targets(
 def foreseen_for_targets(
     play: Play, targets: Sequence[Character], amount: Amount | None
 ) -> Expression | None:
-    """The dice whose totals are the odds, unless they differ from one target to the next."""
+    """The dice whose odds a preview shows, or None if they differ from one target to the next."""
     if not isinstance(amount, str):
         return None
     first, *others = [read_dice(play, amount, sheet) for sheet in targets]
@@ -137,5 +138,5 @@ def roll_amount(
     audience: Audience,
     character: str | None = None,
 ) -> int:
-    """Never less than 0."""
+    """Rolls the amount if it has dice, and gives its total, which is never less than 0."""
     return max(roll_change(play, amount, kind, who, purpose, audience, character), 0)

@@ -11,7 +11,8 @@ from rollbook_domain.packs.characters.targets import act_as
 
 
 def terms_of(play: Play, sheet: Character) -> tuple[Named, ...]:
-    """An attribute has no kind, so a new counter or skill never takes its name from old dice."""
+    """The numbers that this character's dice may name. An attribute is given no `kind`, so it wins
+    over a counter or a skill of the same name, and adding one does not change stored dice."""
     return (
         *[Named(name, each.value, kind="counter") for name, each in sheet.counters.items()],
         *[Named(name, chance, kind="skill") for name, chance in sheet.skills.items()],
@@ -26,11 +27,13 @@ def read_dice(play: Play, text: str, sheet: Character | None) -> Expression:
     # Most dice name nothing, and those are read once for all sheets.
     with suppress(Malformed):
         return play.expression(text)
+    # A mistake in the notation is refused here, with its own message, since it tells no secret.
     parse(text, play.limits, names=None)
     try:
         dice = parse(text, play.limits, names=terms_of(play, sheet))
     except Malformed as refusal:
-        # A correction shows why it drops a command to others than its giver.
+        # The message lists the sheet's names. A correction shows it to others besides the giver, so
+        # it is withheld then too.
         told = not play.retelling and admits(sheet.sheet_known_to, play.actor)
         why = refusal.message if told else "They do not suit the sheet’s numbers."
         raise Malformed(refusal.code, f"These are {sheet.name}’s dice. {why}") from None
