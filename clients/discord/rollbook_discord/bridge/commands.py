@@ -193,7 +193,7 @@ class Bridge:
         lines = [f"This channel plays “{about['session']['name']}”. Take your seat with /join."]
         self.outbox.save(link, [(Place("channel", link.channel), Post(lines))])
         self._followers[link.channel] = Follower(self._server, link, self.outbox)
-        return [Post(["The channel is linked, and you are in the GM’s seat."])]
+        return [Post(["The channel is linked, and you have taken your seat."])]
 
     async def _join(self, request: Request, pasted: str) -> list[Post]:
         follower = self._follower(request.channel)
