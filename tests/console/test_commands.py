@@ -38,7 +38,7 @@ LATER = {
     "Attack": {"using", "end_turn"},
     "Correct": {"args", "faces", "member"},
     "ImportLibrary": {"definitions", "update"},
-    "ImportRoster": {"characters", "spells", "changes"},
+    "ImportRoster": {"characters", "spells", "changes", "added"},
     "Override": {"args"},
     "RollCheck": BY_CHECK,
 }
@@ -134,7 +134,7 @@ def test_a_form_says_what_it_lacks_in_its_own_words_and_works_by_keyboard(visit,
     form = screen.dialog("Heal")
     form.shows("Still to fill in: Targets.")
     screen.keys("Tab", "Space")
-    expect(form.find(".verdict")).to_have_text(re.compile(r"“Hit points”.*“S\.D\.C\.”[^,]*$"))
+    expect(form.find(".verdict")).to_have_text("Say how much to heal, as with “Hit points”.")
     screen.keys("Tab", "4", "Enter")
     screen.sheet("Ogre").shows("25 / 30")
     expect(screen.button("Commands")).to_be_focused()

@@ -223,7 +223,7 @@ def test_force_is_chosen_anew_for_each_thwart_and_a_battle_ends_with_its_result(
     screen.dialog("End battle").submit()
     result = blue.region("How the last battle ended")
     expect(result.find("tbody tr").filter(has_text="Blue").locator("td")).to_have_text(
-        ["Blue", "1"]
+        ["Blue", "1", "1"]
     )
 
 

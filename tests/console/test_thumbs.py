@@ -84,7 +84,7 @@ def test_each_answer_to_a_cast_has_the_chance_that_the_power_is_stopped(visit, b
     expect(starting(blue, "Nullify")).to_contain_text("75% in your favour")
     expect(starting(blue, "Pass")).to_contain_text("50% Saved by the shield")
     gm.give("EditUnit", unit="brute", shielded=False)
-    expect(starting(blue, "Pass")).to_have_text("Pass for blue 0% in your favour")
+    expect(starting(blue, "Pass")).to_have_text("Pass for Blue 0% in your favour")
 
 
 def test_a_first_bid_has_odds_in_a_duel_and_for_a_power(visit, battle):

@@ -83,7 +83,7 @@ async def test_a_psychic_phase_is_played_with_no_hand_in_the_channel(group):
     give("DealWarpCards", initiative="red", cards=cards, dice=[3, 3])
 
     act = await group.reads("Act with a psyker, or pass.")
-    assert (act.pings, [*act.buttons]) == ([ana.id], ["My cards and moves", "Pass for red"])
+    assert (act.pings, [*act.buttons]) == ([ana.id], ["My cards and moves", "Pass for Red"])
     moves = await ana.presses(act, "My cards and moves")
     await eventually(lambda: moves.answers[1:])
     assert moves.answers[0].text == "The hand of red: force, force, force."
@@ -95,8 +95,8 @@ async def test_a_psychic_phase_is_played_with_no_hand_in_the_channel(group):
     assert (await group.reads("Thwart Seer’s Blast, or pass.")).pings == [ben.id]
     await ben.does("/thwart 1")
     counter = await group.reads("Counter Seer’s Blast, or pass.")
-    assert [*counter.buttons] == ["My cards and moves", "Pass for blue"]
-    await ben.presses(counter, "Pass for blue")
+    assert [*counter.buttons] == ["My cards and moves", "Pass for Blue"]
+    await ben.presses(counter, "Pass for Blue")
     await group.reads("Brute is removed.")
     for player in (ben, ana, ana):
         await player.does("/pass")

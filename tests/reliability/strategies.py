@@ -22,6 +22,8 @@ def stocked_table(server):
     effect = {"damage": "1d6", "condition": "a", "minutes": 1, "psi_save": True}
     gm.give("DefineSpell", spell="a", name="A", cost=2, kind="psy_power", effect=effect)
     sheet = {"hp": 9, "sdc": 5, "power_points": 6, "spells": {"a": 60}, "skills": {"a": 50}}
+    sheet |= {"items": {"a": 9}, "counters": {"a": 3}}
+    gm.give("DefineItem", item="a", name="a", effect={"heal": "1d4*a"})
     for each, more in {
         "a": {"owner": ana.id},
         "b": {"owner": ben.id},
@@ -35,6 +37,7 @@ def stocked_table(server):
     psyker = {"x": 0, "y": 0, "powers": ["a"], "force_weapon": True}
     for each, side in [("a", "red"), ("b", "blue")]:
         gm.give("DeployUnit", unit=each, side=side, name=each, **psyker)
+    gm.give("SaveArmy", army="a", name="A", side="red")
     gm.give("DealWarpCards", id="b", initiative="red")
     return gm, ana, ben
 
@@ -46,15 +49,16 @@ any_json = st.recursive(
     max_leaves=6,
 )
 _NOTATION = [*"dD%+-−x×*/()!<>[]# 0", "1", "2", "6", "20", "1000", "kh", "dl", "ro", "rr", "٣", "²"]
-dice_text = st.lists(st.sampled_from([*_NOTATION, "d6", "2d4", "d1000000"]), max_size=8).map(
-    "".join
-)
+_TERMS = ["d6", "2d4", "d1000000", "4dF", ">=", "<=", "a", "PE"]
+dice_text = st.lists(st.sampled_from([*_NOTATION, *_TERMS]), max_size=8).map("".join)
 
 _BY_KIND = {
     "character": st.sampled_from("abc"),
     "unit": st.sampled_from("ab"),
     "spell": st.just("a"),
     "power": st.just("a"),
+    "item": st.just("a"),
+    "army": st.just("a"),
     "side": st.sampled_from(["red", "blue"]),
     "member": st.sampled_from(["m1", "m2", "m3", "m4", "host"]),
     "dice": st.sampled_from(["d6", "3d6!", "0", "-d4", "d6x100000000", "1000d6kh"]) | dice_text,

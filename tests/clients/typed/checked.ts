@@ -18,7 +18,7 @@ await table.send("ApplyDamage", {});
 // @ts-expect-error
 await table.send("Redo", { to: 1 });
 // @ts-expect-error
-await table.send("CreateCharacter", { character: "a", name: "A", attributes: { iqq: 3 } });
+await table.send("CreateCharacter", { character: "a", name: "A", attributes: { iq: true } });
 // @ts-expect-error
 await table.preview("RollCheck", { character: "mira", check: "skil" });
 // @ts-expect-error

@@ -74,13 +74,13 @@ def test_nothing_is_suggested_that_the_member_may_not_see(party, args):
     [
         (
             "DefineSpell",
-            {**SPELL, "effect": {"seconds": 5}},
-            "`effect` has an unknown field `seconds`. It takes damage, ",
+            {**SPELL, "effect": {"fortnights": 5}},
+            "`effect` has an unknown field `fortnights`. It takes damage, ",
         ),
         ("DefineSpell", {**SPELL, "cots": 1}, "unknown field `cots`. Did you mean `cost`?"),
         ("DefineSpell", {**SPELL, "cost": "5"}, "`cost` must be a whole number from "),
         ("DefineSpell", {**SPELL, "spell": "a b"}, "`spell` must be an id (up to 64 of A to Z"),
-        ("DefineSpell", {**SPELL, "effect": {"direct": True}}, "`direct` needs `damage`."),
+        ("DefineSpell", {**SPELL, "effect": {"direct": True}}, "`direct` needs `damage` or "),
         ("SetUpBattle", {"sides": ["a"]}, "`sides` must be a list of 2, not a list of 1."),
         ("SetUpBattle", {"sides": ["a", "b"], "warp_dice": "9d6"}, "like '1d6' or '4d6'"),
         ("EditCharacter", {"character": "kenji", "skills": {"Swim": "x"}}, "'Swim' in `skills`"),

@@ -59,5 +59,9 @@ def test_ending_a_battle_warns_only_in_mid_cast_and_leaves_its_result(table):
     table.when(CastPower("seer", "blast", "brute"))
     assert table.preview(EndBattle())["warning"].startswith("Seer’s Blast has not been settled")
     result = table.when(EndBattle()).view(ANA)["battle_result"]
-    assert result == {"standing": {"red": 3, "blue": 3}}
+    assert result == {
+        "standing": {"red": 3, "blue": 3},
+        "losses": {"red": 0, "blue": 1},
+        "turns": 1,
+    }
     assert table.when(("Undo", {"anyway": True})).view(ANA)["battle_result"] is None
