@@ -9,18 +9,8 @@ PROSE = {"description", "summary"}
 GROWING = {"oneOf", "anyOf", "enum", "parameters"}
 # Their keys are names, so a `description` among them is no prose.
 NAMING = {"properties", "schemas", "mapping"}
-# The changelog gives the upgrade step for each.
-CHANGED = (
-    "CharacterView/properties/attributes/",
-    "/properties/attributes/propertyNames",
-    "/properties/attributes/additionalProperties/minimum",
-    "EncounterView/properties/turn/",
-    "Options/properties/gm_declares/default",
-    "Options/required has lost 'gm_declares'",
-    "SetUpBattle/properties/wait_for_deployment/default",
-    "SheetChanges/properties/attributes/",
-    "SheetEdited/required has lost 'sheet'",
-)
+# Breaks since the latest release. The changelog gives the upgrade step for each.
+CHANGED = ()
 
 
 def taken(document):

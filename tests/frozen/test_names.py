@@ -9,8 +9,8 @@ from tests.frozen.names import command_lines, describe, js_names, member
 from tests.frozen.releases import LATEST, holding, load
 
 POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
-# The changelog gives the upgrade step for each.
-CHANGED = {"mended", "Rewound", "SheetEdited"}
+# Breaks since the latest release. The changelog gives the upgrade step for each.
+CHANGED = ()
 NAMED = ("POSITIONAL_OR_KEYWORD", "KEYWORD_ONLY")
 
 
