@@ -10,6 +10,7 @@ from sqlalchemy import text
 
 from rollbook_server.projection_list import PROJECTIONS
 from rollbook_server.store.database import Database
+from rollbook_server.store.migrate import is_earlier, revision_of
 from tests.frozen.releases import as_far_as, each_release, restore, thawed, told
 from tests.support.postgres import new_database
 from tests.support.server import Member, Server, ok, rollbook, tool
@@ -20,6 +21,11 @@ pytestmark = each_release
 def saved(folder, content):
     (file := folder / "file").write_bytes(content)
     return file
+
+
+def is_due_a_migration(url):
+    with closing(Database(url, projections=PROJECTIONS)) as database, database.reading() as it:
+        return is_earlier(revision_of(it))
 
 
 def assert_same_game(then, now):
@@ -96,10 +102,11 @@ def test_a_frozen_databases_backup_restores_into_the_other_kind(
     release, database_url, postgres, tmp_path
 ):
     seats, store = restore(release, database_url), database_url.partition(":")[0]
+    due = is_due_a_migration(database_url)
     tool("backup", file := tmp_path / "game.backup", database_url=database_url)
     # Neither of the two has migrated it.
     for _ in range(2):
-        assert "earlier release" in rollbook("sessions", database_url=database_url).stderr
+        assert ("earlier release" in rollbook("sessions", database_url=database_url).stderr) == due
     # From 0.3.0 on, a release has left the backups that it wrote itself.
     if (release / f"{store}.backup.gz").exists():
         file.write_bytes(thawed(release, f"{store}.backup"))
@@ -112,13 +119,16 @@ def test_a_frozen_databases_backup_restores_into_the_other_kind(
             gm.give("RollDice", expression="2d6")
 
 
-def test_a_sqlite_file_is_copied_before_it_is_migrated(release, tmp_path):
+def test_a_sqlite_file_is_copied_before_it_is_migrated_and_only_then(release, tmp_path):
     seats = restore(release, f"sqlite:///{tmp_path}/rollbook.db")
     (old := tmp_path / "old.db").write_bytes(thawed(release, "sqlite.db"))
+    due = is_due_a_migration(f"sqlite:///{old}")
     assert tool("migrate", data_dir=tmp_path) == tool("migrate", data_dir=tmp_path)
-    (copy,) = (tmp_path / "backups").iterdir()
-    assert (contents(copy), copy.stat().st_mode & 0o777) == (contents(old), 0o600)
-    tool("restore", copy, "--yes", data_dir=tmp_path)
+    copies = [*tmp_path.glob("backups/*")]
+    assert len(copies) == due
+    for copy in copies:
+        assert (contents(copy), copy.stat().st_mode & 0o777) == (contents(old), 0o600)
+        tool("restore", copy, "--yes", data_dir=tmp_path)
     assert seats["gm"]["seat"]["session"] in tool("sessions", data_dir=tmp_path)
 
 
