@@ -40,7 +40,9 @@ LATER = {
     "ImportLibrary": {"definitions", "update"},
     "ImportRoster": {"characters", "spells", "changes", "added"},
     "Override": {"args"},
+    "Propose": {"args"},
     "RollCheck": BY_CHECK,
+    "SetCondition": {"direct"},
 }
 # The sheet has its own buttons for these.
 ELSEWHERE = {"EditCharacter": {"notes", "gm_notes", "default_defence"}}
@@ -123,6 +125,20 @@ def test_an_override_holds_the_form_of_the_command_that_it_wraps(visit, table):
     screen.log.shows("She wrote the book.", "Override")
     [roll] = gm.get("/rolls")["rolls"]
     assert roll["checks"][0]["ruled"] == "success"
+
+
+def test_a_proposal_holds_the_form_of_the_command_that_it_asks_for(visit, battle):
+    gm, ana, *_ = battle
+    screen = visit(ana)
+    screen.press("Commands")
+    screen.dialog("All commands").press("Propose")
+    form = screen.dialog("Propose")
+    form.choose("Command", "Assign side")
+    form.choose("Player", "Ana")
+    form.submit()
+    screen.shows("You propose")
+    proposal = gm.state()["proposal"]
+    assert (proposal["command"], proposal["args"]["member"]) == ("AssignSide", ana.id)
 
 
 def test_a_form_says_what_it_lacks_in_its_own_words_and_works_by_keyboard(visit, table):

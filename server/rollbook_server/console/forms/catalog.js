@@ -9,6 +9,7 @@
  * @property {string} area
  * @property {boolean} gmOnly
  * @property {boolean} game
+ * @property {boolean} agreed whether a player may propose it
  * @property {Json} args
  */
 import { RollbookError } from "/client/index.js";
@@ -44,8 +45,9 @@ export class Catalog {
       const about = { ...args, ...command };
       const { description = "", "x-area": area, "x-gm-only": gmOnly, "x-scope": scope } = about;
       const [pack, game] = [command["x-pack"], scope === "game"];
+      const agreed = about["x-housekeeping"] === "agreed";
       COMMANDS.add(type);
-      this.commands.set(type, { type, description, pack, area, gmOnly, game, args });
+      this.commands.set(type, { type, description, pack, area, gmOnly, game, agreed, args });
     }
     /** The packs that have a command which names a side. */
     this.sided = [...this.commands.values()]

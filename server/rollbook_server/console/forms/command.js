@@ -33,7 +33,7 @@ import {
 import { label, spaced } from "../ui/words.js";
 import { Arguments } from "./arguments.js";
 import { flawsIn, showFlaw } from "./field-errors.js";
-import { layoutOf } from "./override-and-correct.js";
+import { layoutOf } from "./wrapping-commands.js";
 import { RealDice } from "./real-dice.js";
 
 /** These are given only once their preview has been shown. */

@@ -1,4 +1,4 @@
-/** Override and Correct, whose forms hold the form of the command that they wrap. */
+/** Override, Propose and Correct, whose forms hold the form of the command that they wrap. */
 /** @import {Json} from "../table/types.js" */
 /** @import {Field, Layout, Spec} from "./types.js" */
 import { lookUp } from "../pack-support/registry.js";
@@ -65,12 +65,27 @@ function wrappedField({ table }, wrapped, layoutFor) {
 }
 
 /**
- * Neither is bound by who can act now, so its pickers offer everyone.
+ * None is bound by who can act now, so its pickers offer everyone.
  * @param {string} type
  * @returns {Layout}
  */
 function unbound(type) {
   return { ...layoutOf(type), legal: undefined, edits: undefined };
+}
+
+/**
+ * The arguments of the command that another field names.
+ * @param {Spec} spec
+ * @param {string} namedBy
+ * @returns {Field}
+ */
+function chosenCommandField(spec, namedBy) {
+  const first = spec.peek(namedBy);
+  const wrapped = () => {
+    const type = spec.peek(namedBy);
+    return type && { id: type, type, args: (type === first && spec.initial) || {} };
+  };
+  return wrappedField(spec, wrapped, unbound);
 }
 
 /** @type {Record<string, Layout>} */
@@ -84,16 +99,17 @@ const WRAPPERS = {
           .filter(({ type, game }) => game && type !== "Override" && !layoutOf(type).open)
           .map(({ type }) => [type, spaced(type)]),
     },
-    fields: {
-      args(spec) {
-        const first = spec.peek("type");
-        const wrapped = () => {
-          const type = spec.peek("type");
-          return type && { id: type, type, args: (type === first && spec.initial) || {} };
-        };
-        return wrappedField(spec, wrapped, unbound);
-      },
+    fields: { args: (spec) => chosenCommandField(spec, "type") },
+  },
+  Propose: {
+    first: ["command", "args"],
+    choices: {
+      command: ({ commands }) =>
+        commands
+          .filter(({ type, agreed }) => agreed && !layoutOf(type).open)
+          .map(({ type }) => [type, spaced(type)]),
     },
+    fields: { args: (spec) => chosenCommandField(spec, "command") },
   },
   Correct: {
     first: ["command", "drop", "faces", "args"],
