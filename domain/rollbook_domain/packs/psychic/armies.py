@@ -27,7 +27,7 @@ from rollbook_domain.pack import (
 )
 from rollbook_domain.packs.psychic.aggregates import ARMIES
 from rollbook_domain.packs.psychic.deployment import known_powers
-from rollbook_domain.packs.psychic.distances import Coordinate, millimetres
+from rollbook_domain.packs.psychic.distances import Coordinate, check_place, millimetres
 from rollbook_domain.packs.psychic.line_ups import latest_line_up
 from rollbook_domain.packs.psychic.lookups import army_named, check_side
 from rollbook_domain.packs.psychic.state import Army, ArmyId, ArmyUnit, PowerId
@@ -138,8 +138,7 @@ class ListedUnit(Value, frozen=True):
     combat: Signed = 0
 
     def __post_init__(self) -> None:
-        if (self.x is None) != (self.y is None):
-            raise ValueError("Give both `x` and `y`, or neither")
+        check_place(self.x, self.y)
 
 
 def _listed(unit: ArmyUnit) -> ListedUnit:

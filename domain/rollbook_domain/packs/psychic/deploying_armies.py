@@ -23,7 +23,12 @@ from rollbook_domain.packs.psychic.deployment import (
     require_room,
     require_share,
 )
-from rollbook_domain.packs.psychic.distances import FARTHEST_CM, Coordinate, millimetres
+from rollbook_domain.packs.psychic.distances import (
+    FARTHEST_CM,
+    Coordinate,
+    check_place,
+    millimetres,
+)
 from rollbook_domain.packs.psychic.line_ups import latest_line_up
 from rollbook_domain.packs.psychic.lookups import army_named
 from rollbook_domain.packs.psychic.new_units import (
@@ -46,8 +51,7 @@ class DeployArmy(Deploying, frozen=True):
     y: Coordinate | None = None
 
     def __post_init__(self) -> None:
-        if (self.x is None) != (self.y is None):
-            raise ValueError("Give both `x` and `y`, or neither")
+        check_place(self.x, self.y)
 
     def decide(self, play: Play) -> None:
         battle, army = self.battle_to_join(play, self.side), army_named(play, self.army)

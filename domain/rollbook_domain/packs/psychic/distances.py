@@ -16,6 +16,12 @@ Coordinate = Annotated[float, Meta(ge=-FARTHEST_CM, le=FARTHEST_CM)]
 Length = Annotated[float, Meta(ge=0, le=FARTHEST_CM)]
 
 
+def check_place(x: float | None, y: float | None) -> None:
+    """For arguments whose place on the table may be left out."""
+    if (x is None) != (y is None):
+        raise ValueError("Give both `x` and `y`, or neither")
+
+
 def millimetres(centimetres: float) -> int:
     return round(centimetres * 10)
 
