@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.console.inspection import inspect
-from tests.console.screen import link_for, playing
+from tests.console.screen import Part, link_for, playing
 from tests.support.packs import install, launcher
 from tests.support.server import Server, rollbook
 
@@ -160,7 +160,8 @@ def test_sanity_is_played_undone_corrected_and_exported(visit, packed):
     screen.fill({"Amount": 7})
     screen.dialog("Mira: lose sanity").submit()
     mine.shows("33 / 40")
-    screen.log.role("button", re.compile("More about")).it.first.click()
+    loss = Part(screen.log.role("listitem").it.filter(has_text="Mira loses 7 sanity"))
+    loss.press(re.compile("More about"))
     screen.press("Correct “Lose sanity”…")
     screen.fill({"Amount": 40})
     correction = screen.dialog(re.compile("Correct line"))
