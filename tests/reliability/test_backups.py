@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import shlex
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
@@ -94,13 +95,11 @@ def test_a_backup_taken_during_play_restores_under_a_running_server_with_its_lin
             tool("verify", export, "--key", key)
 
 
-def test_keys_apps_archives_and_cursors_outlive_a_restore_which_names_the_keys_it_revives(
-    database_url, tmp_path
-):
+def test_keys_apps_archives_and_cursors_outlive_a_restore(database_url, tmp_path):
     with Server(database_url, tmp_path) as server:
-        lost, reader = [
+        owner, reader = [
             ok(server.as_host("POST", "/keys", json={"name": name, "role": role}), 201)
-            for name, role in [("Lost", "gm"), ("Board", "reader")]
+            for name, role in [("Gil", "gm"), ("Board", "reader")]
         ]
 
         def read(key, path, **params):
@@ -109,19 +108,70 @@ def test_keys_apps_archives_and_cursors_outlive_a_restore_which_names_the_keys_i
 
         gm, ana, *_ = server.new_table()
         seat = gm.add_app(ana).seat(ana)
-        listing = {"archived": True, "key_id": lost["id"]}
+        listing = {"archived": True, "key_id": owner["id"]}
         server.as_host("PATCH", f"/sessions/{gm.session}", json=listing).raise_for_status()
         tool("backup", file := tmp_path / "game.backup", **server.settings)
         seat.give("AddNote", text="Lost")
         cursor = read(reader, "/feed")["cursor"]
-        server.as_host("DELETE", f"/keys/{lost['id']}").raise_for_status()
         server.as_host("DELETE", f"/sessions/{gm.session}").raise_for_status()
 
-        told = tool("restore", file, "--yes", **server.settings)
-        assert ("the gm key “Lost”" in told, "Board" in told) == (True, False)
-        assert [each["archived"] for each in read(lost, "/sessions")["sessions"]] == [True]
+        assert "revoke" not in tool("restore", file, "--yes", **server.settings).lower()
+        assert [each["archived"] for each in read(owner, "/sessions")["sessions"]] == [True]
         seq = seat.give("AddNote", text="Back")["seq"]
         assert read(reader, "/feed", after=cursor)["updates"][-1]["seq"] == seq
+
+
+def works(member):
+    return member.request("GET", "/state").status_code == 200
+
+
+def test_whatever_was_revoked_stays_revoked_through_any_restores(database_url, tmp_path):
+    with Server(database_url, tmp_path, poll_seconds=0.1) as server:
+        key = ok(server.as_host("POST", "/keys", json={"name": "Lost", "role": "gm"}), 201)
+        gm, ana, ben, wim = server.new_table()
+        spare = ok(gm.request("POST", f"/members/{gm.id}/token", json={"keep": True}), 201)
+        spare = Member(server, gm.session, **spare)
+        revoked, shut, grown = [gm.add_app(gm, name=it) for it in ("Old", "Nosy", "Board")]
+        tool("backup", early := tmp_path / "early", **server.settings)
+        late_comer = gm.invite("Dee")
+        gm.request("POST", f"/apps/{grown.id}/members", json={"member": ana.id}).raise_for_status()
+        tool("backup", late := tmp_path / "late", **server.settings)
+
+        server.as_host("DELETE", f"/keys/{key['id']}").raise_for_status()
+        ok(gm.request("POST", f"/members/{ben.id}/token", json={}), 201)
+        for path in (
+            f"/members/{wim.id}",
+            f"/members/{late_comer.id}",
+            "/tokens/others",
+            f"/apps/{revoked.id}",
+            f"/apps/{shut.id}/members/{gm.id}",
+        ):
+            gm.request("DELETE", path).raise_for_status()
+
+        for file in (early, early, late):
+            told = tool("restore", file, "--yes", **server.settings)
+            assert all(map(works, [gm, ana, grown.seat(gm)]))
+            dead = [ben, wim, late_comer, spare, revoked.seat(gm), shut.seat(gm)]
+            assert not any(map(works, dead))
+            as_key = {"Authorization": f"Bearer {key['key']}"}
+            assert server.http.get("/v1/sessions", headers=as_key).status_code == 401
+        assert re.findall("“([^”]+)”(?: at “Test”)? stays revoked", told) == [
+            *("Ben", "Wim", "GM", "Old", "Nosy", "Dee", "Lost")
+        ]
+        assert works(grown.seat(ana))
+        issued = ok(gm.request("POST", f"/members/{ben.id}/token", json={}), 201)
+        assert works(Member(server, gm.session, **issued))
+
+
+def test_a_restore_over_a_log_that_cannot_be_read_says_to_revoke_again(database_url, tmp_path):
+    session, settings = played(database_url), {"database_url": database_url, "data_dir": tmp_path}
+    tool("backup", file := tmp_path / "whole", **settings)
+    whole, text = rows(database_url), gzip.decompress(file.read_bytes())
+    (flawed := tmp_path / "flawed").write_bytes(resealed(text.replace(b"Damaged", b"Dented")))
+    tool("restore", flawed, "--yes", **settings)
+    told = tool("restore", file, "--yes", **settings)
+    assert f"The replaced log of {session.id} was damaged. Revoke again" in told
+    assert rows(database_url) == whole
 
 
 def test_a_restore_asks_first_and_keeps_what_it_replaces(sample, database_url, tmp_path):

@@ -22,11 +22,12 @@ from rollbook_server.backups.file import (
     pages,
     write_backup,
 )
+from rollbook_server.backups.revocations import Revoked, find_revoked, revoke_again
 from rollbook_server.ledger.codec import UnknownEvent
 from rollbook_server.private_files import make_private
 from rollbook_server.projections.projection import Projections
 from rollbook_server.projections.snapshots import SNAPSHOTS
-from rollbook_server.store.database import Database, StoreDown, Unusable, sqlite_files
+from rollbook_server.store.database import Database, StoreDown, Unusable, Within, sqlite_files
 from rollbook_server.store.integrity import check_sqlite_file, first_broken_line
 from rollbook_server.store.migrate import NewerSchema, migrate, revision_of, upgrade_to
 from rollbook_server.store.projector import rebuild
@@ -132,7 +133,9 @@ def _project(scratch: Database, session: str, rules: Rulebook) -> None:
             write_rows(connection, {target("upsert", SNAPSHOTS.table): outdated})
 
 
-def replace_all(database: Database, backup: Checked, keep: Path | None, progress: Progress) -> None:
+def replace_all(
+    database: Database, backup: Checked, rules: Rulebook, keep: Path | None, progress: Progress
+) -> Revoked:
     """Deletes and inserts rows, so views, grants and other programs' tables stay as they are."""
     # An append locks `sessions` first too, and a log can be deleted only after its head.
     others = [
@@ -146,11 +149,14 @@ def replace_all(database: Database, backup: Checked, keep: Path | None, progress
         # Under the lock, so that no commit falls between the copy and the deletion.
         if keep:
             write_backup(connection, database.projections, keep, progress)
+        revoked = find_revoked(Within(connection, database.projections), backup.database, rules)
         for each in tables:
             connection.execute(delete(each))
         _copy_rows(source, connection, tables, backup.entries, progress)
+        revoke_again(connection, revoked.hashes)
         make_all_due(connection)
     progress("Restoring", backup.entries, backup.entries)
+    return revoked
 
 
 def _copy_rows(

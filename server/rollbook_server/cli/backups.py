@@ -29,8 +29,9 @@ from rollbook_server.projection_list import PROJECTIONS
 from rollbook_server.settings import Settings
 from rollbook_server.store.database import Damaged, Database, NoDatabase, sqlite_files
 from rollbook_server.store.integrity import check_sqlite_file
-from rollbook_server.store.keys import list_keys
 from rollbook_server.store.migrate import revision_of
+
+_CHECK_ACCESS = "Revoke again whatever was revoked after the backup."
 
 
 @contextmanager
@@ -95,16 +96,14 @@ def restore(
             upgrade(settings, database)
             folder = BackupFolder(settings, database.file)
             kept = folder.new_file("replaced") if has_tables else None
-            working = {key.id for key in list_keys(database)}
-            replace_all(database, found, kept, progress)
-            # Each may have been revoked since the backup, or never have been in this database.
-            revived = [key for key in list_keys(found.database) if key.id not in working]
+            revoked = replace_all(database, found, rules, kept, progress)
     typer.echo(f"Restored {holds}. Each gets new seeds when it is next opened.")
     if kept:
         typer.echo(printable(f"What it replaced is kept in {kept}"))
-    for key in revived:
-        back = f"It brings the {key.role} key “{key.name}”. If that was revoked, revoke it again."
-        typer.echo(printable(back))
+    for each in revoked.named:
+        typer.echo(printable(f"{each} stays revoked. Issue a new one if it is needed."))
+    for session in revoked.unread:
+        typer.echo(printable(f"The replaced log of {session} was damaged. {_CHECK_ACCESS}"))
 
 
 def _make_way(settings: Settings, asking: str | None) -> bool:
@@ -131,6 +130,7 @@ def _make_way(settings: Settings, asking: str | None) -> bool:
         confirm(f"the damaged file {printable(str(database.file))}")
         set_aside(database.file, kept := BackupFolder(settings, database.file).new_file("damaged"))
         typer.echo(printable(f"The damaged file is kept as {kept}"))
+        typer.echo(_CHECK_ACCESS)
         return False
     if sessions:
         confirm(f"the database's {_counted(sessions, entries)}")

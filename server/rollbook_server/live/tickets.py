@@ -26,14 +26,7 @@ def holder(state: State, ticket: Ticket) -> Member | None:
     if isinstance(ticket, ThroughApp):
         app = table.apps.get(ticket.app)
         return table.members[ticket.member] if app and ticket.member in app.members else None
-    if ticket.member in table.apps:
-        return table.apps[ticket.member].spectator
-    member = table.members.get(ticket.member)
-    if member and member.active and ticket.issued_at >= table.tokens_from.get(member.id, 0):
-        ended = table.tokens_ended.get(member.id)
-        if ended is None or ticket.issued_at > ended[0] or ticket.issued_at == ended[1]:
-            return member
-    return None
+    return table.holder(ticket.member, ticket.issued_at)
 
 
 def require_holder(state: State, ticket: Ticket) -> Member:

@@ -9,7 +9,8 @@ from sqlalchemy import Connection, delete, func, insert, select
 from rollbook_domain.kernel.model.errors import Refusal
 from rollbook_domain.kernel.model.limits import named
 from rollbook_server.store.database import Database, Source
-from rollbook_server.store.schema import access_keys, sessions
+from rollbook_server.store.rows import target, write_rows
+from rollbook_server.store.schema import access_keys, revocations, sessions
 from rollbook_server.store.sessions import timestamp, token_hash
 
 KeyRole = Literal["gm", "reader"]
@@ -67,7 +68,9 @@ def list_keys(source: Source) -> list[ListedKey]:
 def delete_key(database: Database, key_id: str) -> None:
     """Its sessions keep its id, so that their forks still count against one quota."""
     with database.writing_once() as connection:
-        connection.execute(delete(access_keys).filter_by(id=key_id))
+        if revoked := connection.scalar(select(_K.sha256).filter_by(id=key_id)):
+            write_rows(connection, {target("upsert", revocations): [(revoked,)]})
+            connection.execute(delete(access_keys).filter_by(id=key_id))
 
 
 def check_quota(connection: Connection, key_id: str | None, most: int) -> None:

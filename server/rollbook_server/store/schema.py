@@ -37,6 +37,8 @@ sessions = table(
 tokens = table("tokens", {"session_id": str, "sha256": str}, member=str, issued_at=int)
 signing_keys = table("signing_keys", {"id": int}, private_key=str)
 access_keys = table("access_keys", {"id": str}, name=str, role=str, created_at=str, sha256=str)
+# The hashes of revoked keys, and of the tokens that a restore found revoked.
+revocations = table("revocations", {"sha256": str})
 # Sessions that are being imported, forked or erased. Rows count only while `sessions` has theirs.
 arrivals = table("arrivals", {"session_id": str}, started_at=str)
 # Witnesses' answers to a session's latest declaration, where they reached more than one server.

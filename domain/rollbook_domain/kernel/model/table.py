@@ -132,6 +132,18 @@ class Table(Value, frozen=True):
     # The position of the latest ShareLog.
     shared: int | None = None
 
+    def holder(self, issued_to: str, issued_at: int) -> Member | None:
+        """Whom the token of a member or an app stands for, unless it has been revoked, replaced or
+        ended."""
+        if issued_to in self.apps:
+            return self.apps[issued_to].spectator
+        member = self.members.get(issued_to)
+        if member and member.active and issued_at >= self.tokens_from.get(member.id, 0):
+            ended = self.tokens_ended.get(member.id)
+            if ended is None or issued_at > ended[0] or issued_at == ended[1]:
+                return member
+        return None
+
     def keeps_house(self, member: Member) -> bool:
         """Whether they run the table: a GM does, and so does each player at a table for two."""
         return member.role == "gm" or (member.role == "player" and self.for_two is not None)
