@@ -68,7 +68,7 @@ class ArmyRemoved(PublicGameEvent, frozen=True):
 
 
 def _require_own(play: Play, army: Army, advice: str = "") -> None:
-    if not (play.is_gm or army.shared or army.owner == play.actor.id):
+    if not (play.is_gm or army.is_kept_by(play.actor)):
         owner = play.state.table.members.get(army.owner or "")
         whose = owner.name if owner else "the GM"
         raise Forbidden("not_yours", f"The army {army.id!r} belongs to {whose}.{advice}")
@@ -200,4 +200,4 @@ class RemoveArmy(Command, frozen=True):
     @classmethod
     def offered(cls, game: Game, member: Member) -> bool:
         armies = game.read(ARMIES).values()
-        return any(member.role == "gm" or it.shared or it.owner == member.id for it in armies)
+        return any(member.role == "gm" or it.is_kept_by(member) for it in armies)

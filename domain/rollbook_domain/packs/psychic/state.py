@@ -79,6 +79,9 @@ class Army(Stored, frozen=True):
     owner: str | None = None
     shared: bool = False
 
+    def is_kept_by(self, player: Member) -> bool:
+        return self.shared or self.owner == player.id
+
 
 class Side(Value, frozen=True):
     """The size of a hand is a public fact, so it is kept apart from the secret cards."""
