@@ -54,6 +54,12 @@ def test_falling_into_a_coma_shakes_the_mind_once(table):
     table.when(("ApplyDamage", {"target": "mira", "amount": 1})).then(Damaged)
 
 
+def test_so_does_a_coma_that_comes_of_poison(table):
+    table.given(("SetCondition", {"target": "mira", "condition": "venom", "damage_each_round": 5}))
+    table.when(("PassTime", {"seconds": 30}), dice=[3])
+    assert (table.character("mira").status, minds(table, ANA)["mira"]["sanity"]) == ("coma", 57)
+
+
 def test_the_table_may_spare_the_wounded():
     table = Table(SANITY, wounds_shake=False).given(MIRA, SetSanity("mira", 60))
     table.when(WOUND).then(Damaged)

@@ -425,10 +425,15 @@ class Play:
     def record_aside(self, event: Event, audience: Audience | None = None) -> Audience:
         """For an event whose secret is not in the command's arguments. To seal the command too
         would show that there is a secret. Gives who may read the event."""
+        self.announce(event)
+        return self._draft.add(event, audience).audience
+
+    def announce(self, event: Event) -> None:
+        """Lets reactions hear of an event without recording it. It is for what the next event that
+        is recorded will hold as one of its parts."""
         if type(event) in self._rules.reacted_to:
             self._findings.before = self._findings.before or self.game
             self._findings.unheard.append(event)
-        return self._draft.add(event, audience).audience
 
     def conceal(self, audience: Audience) -> None:
         """Keeps the command's arguments to this audience. Do it before any open roll."""

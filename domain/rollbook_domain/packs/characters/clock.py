@@ -261,6 +261,8 @@ def pass_time(
     for sheet in play.read(SHEETS).values():
         nothing = Passing(sheet.id, sheet.name)
         whole = _all_of(play, sheet, start, end, resting=sheet.id in resting, by_turns=by_turns)
+        for event in whole.toll.as_events(sheet) if whole.toll else ():
+            play.announce(event)
         parts = [(sheet.sheet_known_to, whole)]
         if sheet.veiled and not sheet.hidden:
             parts = [

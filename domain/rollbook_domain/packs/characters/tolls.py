@@ -13,7 +13,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rollbook_domain.pack import Play, Stored, counted
-from rollbook_domain.packs.characters.health import extra_sdc_left, mended, with_extra_sdc, wounded
+from rollbook_domain.packs.characters.health import (
+    Damaged,
+    Healed,
+    HealthEvent,
+    extra_sdc_left,
+    mended,
+    with_extra_sdc,
+    wounded,
+)
 from rollbook_domain.packs.characters.rounds import round_length
 from rollbook_domain.packs.characters.state import Character, ConditionEffect, Status
 
@@ -33,6 +41,12 @@ class Toll(Stored, frozen=True):
     def applied_to(self, sheet: Character) -> Character:
         sheet = with_extra_sdc(sheet, self.extra_sdc)
         return replace(sheet, hp=self.hp, sdc=self.sdc, coma_since=self.coma_since)
+
+    def as_events(self, sheet: Character) -> list[HealthEvent]:
+        hp = None if sheet.object else self.hp
+        left = sheet.id, sheet.name, hp, self.sdc, self.status, self.coma_since
+        told: list[HealthEvent] = [Damaged(*left, self.damage, False)] if self.damage else []
+        return [*told, Healed(*left, self.healing, 0)] if self.healing else told
 
     def news(self) -> list[str]:
         told = [f"takes {self.damage} damage"] if self.damage else []
