@@ -16,7 +16,7 @@ from rollbook_domain.kernel.model.errors import Refusal
 from rollbook_domain.kernel.model.events import EventLine
 from rollbook_domain.kernel.model.limits import Limits
 from rollbook_domain.kernel.model.past import Opening
-from rollbook_domain.kernel.preview import preview
+from rollbook_domain.kernel.preview.preview import preview
 from rollbook_domain.kernel.referee import decide
 from rollbook_domain.kernel.session.members import HOST
 from rollbook_domain.kernel.views.changes import Change

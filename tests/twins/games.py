@@ -13,7 +13,7 @@ from rollbook_domain.kernel.dice.proof import DiceUsed
 from rollbook_domain.kernel.model.audience import admits
 from rollbook_domain.kernel.model.errors import Refusal
 from rollbook_domain.kernel.model.limits import Limits
-from rollbook_domain.kernel.preview import preview
+from rollbook_domain.kernel.preview.preview import preview
 from rollbook_domain.kernel.referee import decide
 from rollbook_domain.kernel.session.members import HOST
 from rollbook_domain.kernel.views.view import rewinds, view

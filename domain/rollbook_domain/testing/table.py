@@ -23,7 +23,7 @@ from rollbook_domain.kernel.model.events import Event, EventLine
 from rollbook_domain.kernel.model.game import Game
 from rollbook_domain.kernel.model.limits import Limits
 from rollbook_domain.kernel.model.table import Member
-from rollbook_domain.kernel.preview import preview
+from rollbook_domain.kernel.preview.preview import preview
 from rollbook_domain.kernel.referee import decide
 from rollbook_domain.kernel.rulebook.rulebook import Rulebook
 from rollbook_domain.kernel.session.lifecycle import FreshSeeds, Player, StartSession

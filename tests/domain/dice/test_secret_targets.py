@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from rollbook_domain.kernel.decide.submission import read_submission
-from rollbook_domain.kernel.preview import preview
+from rollbook_domain.kernel.preview.preview import preview
 from rollbook_domain.pack import DiceRolled, TargetsJudged
 from rollbook_domain.testing import ANA, BEN, GM, Table, plain
 from tests.domain.kernel.scratch import counter_with, scratch

@@ -8,7 +8,8 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 from rollbook_domain.kernel.decide.submission import Envelope, Submission, read_submission
 from rollbook_domain.kernel.model.values import Value
-from rollbook_domain.kernel.preview import Preview, preview
+from rollbook_domain.kernel.preview.preview import preview
+from rollbook_domain.kernel.preview.result import Preview
 from rollbook_domain.kernel.typed_line.lines import ParsedLine, complete_line, read_line
 from rollbook_server.api.access import Seated, services_of
 from rollbook_server.api.bodies import parse_json, read_bytes, read_json, reply, shaped

@@ -11,7 +11,7 @@ from rollbook_domain.kernel.decide.submission import server_submission
 from rollbook_domain.kernel.model.errors import Malformed
 from rollbook_domain.kernel.model.text import id_from
 from rollbook_domain.kernel.model.values import Name, Value
-from rollbook_domain.kernel.preview import preview as foresee
+from rollbook_domain.kernel.preview.preview import preview as foresee
 from rollbook_domain.kernel.session.library import ImportLibrary
 from rollbook_server.api.access import Seated, services_of
 from rollbook_server.api.bodies import attachment, read_bytes, read_json, reply, shaped

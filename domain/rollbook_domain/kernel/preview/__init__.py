@@ -1,0 +1,1 @@
+"""What a command would do, with nothing stored and no seed touched."""
