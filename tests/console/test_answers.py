@@ -40,20 +40,30 @@ def come_back(screen):
 def tap_twice(screen, button):
     """The second tap comes 150 ms after the first has been answered, on whatever is then there."""
     button.click(trial=True)
-    box, before = button.bounding_box(), screen.find(".commits").text_content()
-    spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    screen.page.evaluate(_TAP_TWICE, [*spot, before])
+    box = button.bounding_box()
+    screen.page.evaluate(_TAP_TWICE, [box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
     expect(screen.find("button.locked")).to_have_count(0)
 
 
-_TAP_TWICE = """async ([x, y, before]) => {
+# The pause starts with the socket's answer, as the lock does, so a slow machine cannot part them.
+_TAP_TWICE = """([x, y]) => new Promise((done) => {
   const tap = () => document.elementFromPoint(x, y).closest("button").click();
-  const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+  const { send } = WebSocket.prototype;
+  WebSocket.prototype.send = function (frame) {
+    const { command } = JSON.parse(frame);
+    if (command) {
+      WebSocket.prototype.send = send;
+      const heard = ({ data }) => {
+        if (!data.includes(command.id)) return;
+        this.removeEventListener("message", heard);
+        setTimeout(() => done(tap()), 150);
+      };
+      this.addEventListener("message", heard);
+    }
+    send.call(this, frame);
+  };
   tap();
-  while (document.querySelector(".commits").textContent === before) await pause(5);
-  await pause(150);
-  tap();
-}"""
+})"""
 
 
 def given(member, kind):
