@@ -30,7 +30,7 @@ from rollbook_domain.packs.characters.effect import Amount, Effect, Save
 from rollbook_domain.packs.characters.health import heal, hurt
 from rollbook_domain.packs.characters.keeping import require_room
 from rollbook_domain.packs.characters.power_points import set_power_points
-from rollbook_domain.packs.characters.state import Character, ConditionEffect
+from rollbook_domain.packs.characters.state import Character, ConditionEffect, is_alive
 from rollbook_domain.packs.characters.targets import nameable
 
 _AMOUNTS = {
@@ -100,15 +100,11 @@ def read_effect(
     return ReadyEffect(effect, amounts, user, source, narrowed(user.known_to, within))
 
 
-def _is_alive(sheet: Character) -> bool:
-    return not sheet.object and sheet.status != "dead"
-
-
 def roll_saves(play: Play, ready: ReadyEffect, victims: Sequence[Character]) -> set[str]:
     """Who resists. Objects and the dead make no save; the helpless and the unconscious do."""
     if (save := ready.effect.saving) is None:
         return set()
-    living = filter(_is_alive, victims)
+    living = filter(is_alive, victims)
     saves = play.supplied(SAVE)
     return {each.id for each in living if saves(play, each, save, ready.source, ready.within)}
 
@@ -124,7 +120,7 @@ def saves_to_foresee(
     def saving(victim: Character) -> Callable[[Play], bool]:
         return lambda play: play.supplied(SAVE)(play, victim, save, "the effect", EVERYONE)
 
-    return {each.id: saving(each) for each in victims if _is_alive(each)}
+    return {each.id: saving(each) for each in victims if is_alive(each)}
 
 
 def apply_effect(
@@ -145,7 +141,7 @@ def apply_effect(
         if "damage" in rolled:
             damage = rolled["damage"] // (2 if target.id in resisted else 1)
             hurt(play, target.id, damage, direct=effect.direct)
-            drained += damage if _is_alive(target) and target.id != ready.user.id else 0
+            drained += damage if is_alive(target) and target.id != ready.user.id else 0
         if target.id not in resisted:
             _apply_all_but_damage(play, ready, rolled, target.id)
     if effect.drains and drained:
@@ -166,7 +162,7 @@ def _apply_all_but_damage(
     effect = ready.effect
     if "heal" in rolled:
         heal(play, target, rolled["heal"])
-    if "power_points" in rolled and _is_alive(sheet := play.read(SHEETS)[target]):
+    if "power_points" in rolled and is_alive(sheet := play.read(SHEETS)[target]):
         set_power_points(play, sheet, sheet.power_points + rolled["power_points"])
     for cured in effect.cures:
         sheet = play.read(SHEETS)[target]

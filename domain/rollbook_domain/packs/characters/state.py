@@ -204,4 +204,9 @@ class Character(Stored, frozen=True):
         return found
 
 
+def is_alive(sheet: Character) -> bool:
+    """An object never is. The unconscious, the comatose and the dying are."""
+    return not sheet.object and sheet.status != "dead"
+
+
 Sheets = dict[str, Character]

@@ -17,7 +17,7 @@ from rollbook_domain.pack import (
     narrowed,
 )
 from rollbook_domain.packs.characters.aggregates import SHEETS
-from rollbook_domain.packs.characters.state import Character, CharacterId
+from rollbook_domain.packs.characters.state import Character, CharacterId, is_alive
 from rollbook_domain.packs.characters.wording import STATUS_WORDS
 
 
@@ -71,7 +71,7 @@ class ByCharacter(Command, frozen=True):
 
     @classmethod
     def suits(cls, character: Character) -> bool:
-        return not character.object and character.status != "dead"
+        return is_alive(character)
 
     @classmethod
     def offered(cls, game: Game, member: Member) -> bool:

@@ -7,7 +7,7 @@ from rollbook_domain.packs.characters.aggregates import CLOCK, SHEETS
 from rollbook_domain.packs.characters.edits import SheetEdited
 from rollbook_domain.packs.characters.power_points import KnockedOut, set_power_points
 from rollbook_domain.packs.characters.sheet_events import record_on_sheet
-from rollbook_domain.packs.characters.state import MINUTE, Status
+from rollbook_domain.packs.characters.state import MINUTE, Status, is_alive
 from rollbook_domain.packs.characters.targets import OnTargets
 from rollbook_domain.packs.d20.checks.parts import roll_for
 
@@ -17,7 +17,7 @@ KNOCKOUT_DICE: Option[KnockoutDice] = Option("knockout_dice", KnockoutDice, defa
 
 def knock_out(play: Play, character_id: str) -> None:
     drained = play.read(SHEETS)[character_id]
-    if drained.object or drained.status == "dead":
+    if not is_alive(drained):
         return
     dice = play.option(KNOCKOUT_DICE)
     minutes = roll_for(play, drained, dice, "knockout", "for minutes unconscious").total

@@ -19,7 +19,7 @@ from rollbook_domain.pack import (
 )
 from rollbook_domain.packs.characters.attributes import LABELS, Statistic
 from rollbook_domain.packs.characters.effect import SaveCheck, Use
-from rollbook_domain.packs.characters.state import Character
+from rollbook_domain.packs.characters.state import Character, is_alive
 from rollbook_domain.packs.characters.targets import require_fit
 from rollbook_domain.packs.characters.wording import status_words
 from rollbook_domain.packs.d20.checks.parts import counting, roll_for, under
@@ -87,7 +87,7 @@ class Attempt(Struct, frozen=True):
         roller = self.roller
         state = "an object" if roller.object else status_words(roller.status, False)
         self.play.require(
-            not roller.object and roller.status != "dead",
+            is_alive(roller),
             "cannot_act",
             f"{roller.name} is {state}, so makes no saves.",
         )
