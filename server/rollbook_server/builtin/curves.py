@@ -120,8 +120,9 @@ class _KeptNumbers:
             entry = entry_seen(game, part, story.member, self._character, in_play(story.now))
             for keys, value in values_in(entry).items():
                 if type(value) is int:
-                    name = ".".join((part.key, *keys))
-                    numbers[name], self.labels[name] = value, label_of(part, keys, story.now)
+                    numbers[name := ".".join((part.key, *keys))] = value
+                    if name not in self.labels:
+                        self.labels[name] = label_of(part, keys, story.now)
         return numbers
 
 
