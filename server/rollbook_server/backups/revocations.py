@@ -11,7 +11,8 @@ from rollbook_domain.kernel.rulebook.rulebook import Rulebook
 from rollbook_server.store.database import Source
 from rollbook_server.store.log import StoredLog
 from rollbook_server.store.rows import target, write_rows
-from rollbook_server.store.schema import access_keys, events, revocations, sessions, tokens
+from rollbook_server.store.schema import access_keys, revocations, sessions, tokens
+from rollbook_server.store.sessions import hash_at, read_head
 
 _T = tokens.c
 
@@ -79,12 +80,8 @@ def _was_shut_out(app: str, then: Table, now: Table | None) -> bool:
 def _follows(ours: Source, backup: Source, session: str) -> bool:
     """Whether our log goes on from the backup's. If the backup is the later one, a seat that only
     it has was never lost."""
-    with backup.reading() as connection:
-        head = connection.execute(select(sessions.c.seq, sessions.c.hash).filter_by(id=session))
-        seq, last = head.one()
-    with ours.reading() as connection:
-        same = select(events.c.hash).filter_by(session_id=session, seq=seq)
-        return bool(connection.scalar(same) == last)
+    found = read_head(backup, session)
+    return found is not None and hash_at(ours, session, found[0].seq) == found[0].hash
 
 
 def _keys_among(connection: Connection, hashes: Collection[str]) -> Iterator[str]:

@@ -7,7 +7,8 @@ from sqlalchemy import Connection, delete, select, text
 
 from rollbook_server.store.database import Database
 from rollbook_server.store.rows import target, write_rows
-from rollbook_server.store.schema import database_identity, due_reseeds, events
+from rollbook_server.store.schema import database_identity, due_reseeds
+from rollbook_server.store.sessions import hash_at
 
 # A restored dump has new tables, a recovery or a promotion has a new timeline, and a copy is in
 # another database or cluster. A WAL file's name starts with the timeline.
@@ -62,11 +63,8 @@ def is_due(database: Database, session: str) -> bool:
     with database.reading() as connection:
         if connection.scalar(select(due_reseeds).filter_by(session_id=session)):
             return True
-        if reached is None:
-            return False
-        there = select(events.c.hash).filter_by(session_id=session, seq=reached[0])
-        if (connection.scalar(there) or "").startswith(reached[1]):
-            return False
+    if reached is None or (hash_at(database, session, reached[0]) or "").startswith(reached[1]):
+        return False
     with database.writing_once() as connection:
         write_rows(connection, {target("upsert", due_reseeds): [(session,)]})
     return True

@@ -108,6 +108,13 @@ def read_head(source: Source, session: str) -> tuple[Head, Pending] | None:
     return row and (Head(row.log_id, row.seq, row.hash), Pending(row.open_seed, row.secret_seed))
 
 
+def hash_at(source: Source, session: str, seq: int) -> str | None:
+    query = select(events.c.hash).filter_by(session_id=session, seq=seq)
+    with source.reading() as connection:
+        found: str | None = connection.scalar(query)
+    return found
+
+
 def read_hashes(source: Source, wanted: Collection[str]) -> dict[str, str]:
     ids, found = list(wanted), {}
     with source.reading() as connection:
